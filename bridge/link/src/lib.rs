@@ -1,0 +1,1 @@
+//! Internal to Sacbe: the WebSocket protocol, its client and its server.

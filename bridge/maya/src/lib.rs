@@ -1,0 +1,1 @@
+//! Internal to Sacbe: what Maya's nodes mean, and the Maya ASCII reader.

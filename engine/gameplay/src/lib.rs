@@ -1,0 +1,1 @@
+//! Internal to Sacbe: the built-in gameplay components.

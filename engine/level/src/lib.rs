@@ -1,0 +1,1 @@
+//! Internal to Sacbe: levels, edits, schemas, diagnostics and file formats.

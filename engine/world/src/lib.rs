@@ -1,0 +1,1 @@
+//! Internal to Sacbe: reflection, and levels as ECS worlds.

@@ -1,0 +1,1 @@
+//! Internal to Sacbe: OpenXR sessions on wgpu.

@@ -1,0 +1,1 @@
+//! Internal to Sacbe: the native half of the Python package.

@@ -1,0 +1,1 @@
+//! A Rust ECS engine for VR whose level editor is Autodesk Maya.

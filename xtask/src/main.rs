@@ -1,0 +1,2 @@
+//! Sacbe's development tasks.
+fn main() {}
