@@ -1,1 +1,39 @@
-//! Internal to Sacbe: levels, edits, schemas, diagnostics and file formats.
+//! Levels as plain data: entities, edits, schemas, assets, diagnostics and file formats.
+//!
+//! Internal to Sacbe: games use the `sacbe` crate. This crate loads into Maya, so it knows no GPU or sockets, and an
+//! ECS only behind the `ecs` feature.
+//!
+//! ```
+//! use sacbe_level::{Edit, Entity, EntityId, Level, components::Transform};
+//!
+//! let mut level = Level::default();
+//! let id = EntityId::from_text("crate");
+//! level.apply([Edit::Put { id, entity: Entity::new("crate").with(&Transform::default()).into() }])?;
+//! assert_eq!(level.get(id).map(|entity| entity.name.as_str()), Some("crate"));
+//! # Ok::<(), sacbe_level::EditError>(())
+//! ```
+
+mod asset;
+pub mod components;
+mod diagnostic;
+mod diagnostic_code;
+mod digest;
+mod edit;
+mod entity;
+mod id;
+mod level;
+mod mesh_data;
+pub mod schema;
+pub mod value;
+
+pub use asset::{Asset, AssetHash, AssetPath, AssetStore};
+pub use diagnostic::{Diagnostic, Severity};
+pub use diagnostic_code::Code;
+pub use digest::Digest;
+pub use edit::{Changes, Edit, EditError};
+pub use entity::Entity;
+pub use id::EntityId;
+pub use level::{Level, LoadedLevel};
+pub use mesh_data::MeshData;
+pub use schema::Schema;
+pub use serde_json::Value;

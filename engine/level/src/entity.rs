@@ -1,0 +1,36 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::EntityId;
+use crate::components::BuiltIn;
+
+/// One thing in a level. Its component values should be canonical: see [`crate::Schema::conform`].
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entity {
+    pub name: String,
+    pub parent: Option<EntityId>,
+    pub components: BTreeMap<String, Value>,
+}
+
+impl Entity {
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    #[must_use]
+    pub fn with<C: BuiltIn>(mut self, component: &C) -> Self {
+        self.insert(component);
+        self
+    }
+
+    pub fn insert<C: BuiltIn>(&mut self, component: &C) {
+        self.components.insert(C::NAME.into(), component.to_value());
+    }
+
+    /// `None` if the entity lacks the component, or its value has the wrong shape.
+    pub fn get<C: BuiltIn>(&self) -> Option<C> {
+        C::deserialize(self.components.get(C::NAME)?).ok()
+    }
+}

@@ -1,0 +1,159 @@
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+use crate::{Asset, AssetHash, AssetStore, Diagnostic, Digest, Edit, EditError, Entity, EntityId};
+
+/// Entities and the names of their assets.
+///
+/// Every parent exists, the hierarchy has no cycle, and the digest is current. [`Level::apply`] keeps all three.
+#[derive(Clone, Debug, Default)]
+pub struct Level {
+    entities: HashMap<EntityId, Hashed>,
+    children: HashMap<Option<EntityId>, BTreeSet<EntityId>>,
+    assets: BTreeMap<String, AssetHash>,
+    digest: Digest,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Hashed {
+    hash: u64,
+    entity: Arc<Entity>,
+}
+
+impl PartialEq for Level {
+    fn eq(&self, other: &Self) -> bool {
+        self.entities == other.entities && self.assets == other.assets
+    }
+}
+
+impl Level {
+    /// The deepest hierarchy that a level may have.
+    pub const MAX_DEPTH: usize = 1024;
+
+    pub fn new(
+        entities: impl IntoIterator<Item = (EntityId, Entity)>,
+        assets: impl IntoIterator<Item = (String, AssetHash)>,
+    ) -> Result<Self, EditError> {
+        let puts = entities.into_iter().map(|(id, entity)| Edit::Put { id, entity: entity.into() });
+        let names = assets.into_iter().map(|(name, hash)| Edit::SetAsset { name, hash: Some(hash) });
+        let mut level = Self::default();
+        level.apply(puts.chain(names))?;
+        Ok(level)
+    }
+
+    pub fn len(&self) -> usize {
+        self.entities.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.entities.is_empty()
+    }
+
+    pub fn get(&self, id: EntityId) -> Option<&Arc<Entity>> {
+        self.entities.get(&id).map(|hashed| &hashed.entity)
+    }
+
+    /// What the entity adds to the digest.
+    pub fn hash_of(&self, id: EntityId) -> Option<u64> {
+        self.entities.get(&id).map(|hashed| hashed.hash)
+    }
+
+    /// In no particular order.
+    pub fn iter(&self) -> impl Iterator<Item = (EntityId, &Arc<Entity>)> {
+        self.entities.iter().map(|(id, hashed)| (*id, &hashed.entity))
+    }
+
+    /// The children of `parent`, or the roots, in order of id.
+    pub fn children(&self, parent: Option<EntityId>) -> impl DoubleEndedIterator<Item = EntityId> {
+        self.children.get(&parent).into_iter().flatten().copied()
+    }
+
+    /// All that is below `parent`, depth first with siblings in order of id: the order of files.
+    pub fn descendants(&self, parent: Option<EntityId>) -> Vec<EntityId> {
+        let mut found = Vec::new();
+        let mut pending: Vec<_> = self.children(parent).rev().collect();
+        while let Some(id) = pending.pop() {
+            // Midway through a batch, the hierarchy may loop back to where the walk began.
+            if Some(id) != parent {
+                found.push(id);
+                pending.extend(self.children(Some(id)).rev());
+            }
+        }
+        found
+    }
+
+    /// The entity's names from its root down, as Maya writes a path: `|house|door`.
+    pub fn path_of(&self, id: EntityId) -> String {
+        let chain: Vec<_> = std::iter::successors(self.get(id), |entity| self.get(entity.parent?)).collect();
+        chain.iter().rev().flat_map(|entity| ["|", &entity.name]).collect()
+    }
+
+    /// The hash behind each [`crate::AssetPath`] that the level can resolve.
+    pub fn assets(&self) -> &BTreeMap<String, AssetHash> {
+        &self.assets
+    }
+
+    pub fn digest(&self) -> &Digest {
+        &self.digest
+    }
+
+    /// One batch that turns this level into `target`.
+    pub fn diff(&self, target: &Self) -> Vec<Edit> {
+        let ids: BTreeSet<_> = self.entities.keys().chain(target.entities.keys()).collect();
+        let names: BTreeSet<_> = self.assets.keys().chain(target.assets.keys()).collect();
+        let entities = ids.into_iter().filter(|id| self.hash_of(**id) != target.hash_of(**id));
+        let assets = names.into_iter().filter(|name| self.assets.get(*name) != target.assets.get(*name));
+        entities
+            .map(|id| Edit::to_state(*id, target.get(*id).cloned()))
+            .chain(assets.map(|name| Edit::SetAsset { name: name.clone(), hash: target.assets.get(name).copied() }))
+            .collect()
+    }
+
+    pub(crate) fn replace_entity(&mut self, id: EntityId, entity: Option<Arc<Entity>>) -> Option<Arc<Entity>> {
+        let new = entity.map(|entity| Hashed { hash: Digest::hash_entity(id, &entity), entity });
+        let (new_hash, new_parent) = new.as_ref().map(|new| (new.hash, new.entity.parent)).unzip();
+        let old = match new {
+            Some(new) => self.entities.insert(id, new),
+            None => self.entities.remove(&id),
+        };
+        let (old_hash, old_parent) = old.as_ref().map(|old| (old.hash, old.entity.parent)).unzip();
+        self.digest.replace(Digest::bucket_of_entity(id), old_hash, new_hash);
+        if old_parent != new_parent {
+            if let Some(parent) = old_parent
+                && let Some(siblings) = self.children.get_mut(&parent)
+                && siblings.remove(&id)
+                && siblings.is_empty()
+            {
+                self.children.remove(&parent);
+            }
+            if let Some(parent) = new_parent {
+                self.children.entry(parent).or_default().insert(id);
+            }
+        }
+        old.map(|old| old.entity)
+    }
+
+    pub(crate) fn replace_asset(&mut self, name: &str, new: Option<AssetHash>) -> Option<AssetHash> {
+        let old = match new {
+            Some(hash) => self.assets.insert(name.into(), hash),
+            None => self.assets.remove(name),
+        };
+        let hashed = |hash| Digest::hash_asset(name, hash);
+        self.digest.replace(Digest::bucket_of_asset(name), old.map(hashed), new.map(hashed));
+        old
+    }
+}
+
+/// A level with the bytes of its assets, and what could not be carried into it.
+#[derive(Clone, Debug, Default)]
+pub struct LoadedLevel {
+    pub level: Level,
+    pub assets: AssetStore,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl LoadedLevel {
+    pub fn asset(&self, name: &str) -> Option<&Asset> {
+        self.assets.get(*self.level.assets.get(name)?)
+    }
+}
