@@ -1,1 +1,9 @@
-//! Internal to Sacbe: what Maya's nodes mean, and the Maya ASCII reader.
+//! What Maya's nodes mean. The plug-in and the Maya ASCII reader each fill a [`scene::Scene`], and one translation
+//! turns either into a level.
+//!
+//! Internal to Sacbe: games use the `sacbe` crate.
+
+pub mod node_types;
+pub mod poly_mesh;
+pub mod project;
+pub mod scene;
