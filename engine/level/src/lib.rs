@@ -14,12 +14,14 @@
 //! ```
 
 mod asset;
+mod check;
 pub mod components;
 mod diagnostic;
 mod diagnostic_code;
 mod digest;
 mod edit;
 mod entity;
+pub mod files;
 mod id;
 mod level;
 mod mesh_data;
@@ -27,6 +29,7 @@ pub mod schema;
 pub mod value;
 
 pub use asset::{Asset, AssetHash, AssetPath, AssetStore};
+pub use check::check;
 pub use diagnostic::{Diagnostic, Severity};
 pub use diagnostic_code::Code;
 pub use digest::Digest;

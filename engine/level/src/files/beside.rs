@@ -1,0 +1,42 @@
+//! Files that a level names by a relative path.
+
+use std::fs;
+use std::path::Path;
+
+use super::text::{LFS_POINTER, is_lfs_pointer};
+
+/// Reads a file in or below `folder`. A level may come from anyone, so it cannot name a file anywhere else.
+pub(super) fn read_beside(folder: &Path, relative: &str) -> Result<Vec<u8>, String> {
+    let portable = relative.replace('\\', "/");
+    let outside = || format!("{relative:?} is outside the level's folder");
+    if portable.starts_with('/') || portable.contains(':') || portable.split('/').any(|part| part == "..") {
+        return Err(outside());
+    }
+    let unreadable = |error| format!("cannot read {relative:?}: {error}");
+    let path = fs::canonicalize(folder.join(portable)).map_err(unreadable)?;
+    if !path.starts_with(fs::canonicalize(folder).map_err(unreadable)?) {
+        return Err(outside());
+    }
+    if !path.is_file() {
+        return Err(format!("{relative:?} is not a file"));
+    }
+    let bytes = fs::read(path).map_err(unreadable)?;
+    if is_lfs_pointer(&bytes) { Err(format!("{relative:?} is {LFS_POINTER}")) } else { Ok(bytes) }
+}
+
+/// The extension that other programs expect of these bytes.
+pub(super) fn extension_for(bytes: &[u8]) -> &'static str {
+    match bytes {
+        [b'g', b'l', b'T', b'F', ..] => "glb",
+        [0x89, b'P', b'N', b'G', ..] => "png",
+        [0xff, 0xd8, 0xff, ..] => "jpg",
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'A', b'V', b'E', ..] => "wav",
+        [b'O', b'g', b'g', b'S', ..] => "ogg",
+        [b'f', b'L', b'a', b'C', ..] => "flac",
+        [b'I', b'D', b'3', ..] | [0xff, 0xfb | 0xf3 | 0xf2, ..] => "mp3",
+        [b'O', b'T', b'T', b'O', ..] => "otf",
+        [0, 1, 0, 0, 0, ..] => "ttf",
+        // Not .json or .txt even for text: Git would change its line ends, and so its hash.
+        _ => "bin",
+    }
+}

@@ -1,0 +1,147 @@
+use std::cell::LazyCell;
+use std::path::Path;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
+
+use crate::files::beside::read_beside;
+use crate::files::migrate::LEVEL;
+use crate::files::unchecked::Unchecked;
+use crate::files::{FileError, Malformed, folder_of, read_bytes, text};
+use crate::{AssetHash, Code, Diagnostic, Entity, EntityId};
+
+pub(in crate::files) fn read(path: &Path) -> Result<Unchecked, FileError> {
+    let bytes = read_bytes(path)?;
+    let read = text::decode(&bytes).and_then(|text| {
+        let lines = LazyCell::new(|| entity_lines(&text));
+        let name = path.file_name().unwrap_or_default().display();
+        let place = |index: usize| match lines.get(index) {
+            Some(line) => format!("{name}:{line}"),
+            None => format!("{name}, entity {}", index + 1),
+        };
+        from_document(text::parse(&text)?, &place, &mut |entry| match &entry["path"] {
+            Value::String(relative) => read_beside(folder_of(path), relative),
+            _ => Err("the level gives no path for it".into()),
+        })
+    });
+    read.map_err(|cause| cause.in_file(path))
+}
+
+/// Reads the JSON document of any version.
+///
+/// `place` says where the entity at an index is written, and `fetch` finds the bytes for an entry of the asset table.
+pub(in crate::files) fn from_document(
+    mut document: Value,
+    place: &dyn Fn(usize) -> String,
+    fetch: &mut dyn FnMut(&Value) -> Result<Vec<u8>, String>,
+) -> Result<Unchecked, Malformed> {
+    LEVEL.upgrade(&mut document)?;
+    let mut level = Unchecked::default();
+    level.diagnostics.extend(
+        unknown_keys(&document, &["format", "version", "assets", "entities"])
+            .map(|message| Diagnostic::new(Code::UnknownField, message).with_remedy(REMOVE_KEY)),
+    );
+    let Value::Array(entities) = document["entities"].take() else {
+        return Err(Malformed::new("a level needs \"entities\", a list"));
+    };
+    add_entities(&mut level, entities, place);
+    match &document["assets"] {
+        Value::Object(assets) => add_assets(&mut level, assets, fetch),
+        Value::Null => {}
+        _ => return Err(Malformed::new("\"assets\" must be an object, keyed by name")),
+    }
+    Ok(level)
+}
+
+const REMOVE_KEY: &str = "Correct the key, or remove it.";
+
+fn unknown_keys<'a>(object: &'a Value, known: &'a [&str]) -> impl Iterator<Item = String> {
+    let unknown = object.as_object().into_iter().flat_map(Map::keys).filter(|key| !known.contains(&key.as_str()));
+    unknown.map(|key| format!("the key {key:?} is ignored (the keys are: {})", known.join(", ")))
+}
+
+fn add_assets(
+    level: &mut Unchecked,
+    assets: &Map<String, Value>,
+    fetch: &mut dyn FnMut(&Value) -> Result<Vec<u8>, String>,
+) {
+    for (name, entry) in assets {
+        level.diagnostics.extend(unknown_keys(entry, &["hash", "path", "bufferView"]).map(|message| {
+            Diagnostic::new(Code::UnknownField, format!("asset {name:?}: {message}")).with_remedy(REMOVE_KEY)
+        }));
+        match fetch(entry) {
+            // The bytes decide the hash: the file may have been edited since it was exported.
+            Ok(bytes) => level.add_asset(name, bytes),
+            Err(cause) => {
+                level.table.extend(AssetHash::deserialize(&entry["hash"]).map(|hash| (name.clone(), hash)));
+                level.absent.insert(name.clone(), cause);
+            }
+        }
+    }
+}
+
+fn add_entities(level: &mut Unchecked, entities: Vec<Value>, place: &dyn Fn(usize) -> String) {
+    let fault = |code, index, message: &str| Diagnostic::new(code, format!("{}: {message}", place(index)));
+    let mut parents = Vec::new();
+    for (index, mut written) in entities.into_iter().enumerate() {
+        if !written.is_object() {
+            level.diagnostics.push(fault(Code::BadNode, index, "an entity must be an object; this one is left out"));
+            continue;
+        }
+        let mut faults: Vec<_> = unknown_keys(&written, &["id", "name", "parent", "components"]).collect();
+        let [id, name, parent] = ["id", "name", "parent"].map(|key| match written[key].take() {
+            Value::String(text) => Some(text),
+            Value::Number(number) => Some(number.to_string()),
+            Value::Null => None,
+            _ => {
+                faults.push(format!("{key:?} is not text, and is ignored"));
+                None
+            }
+        });
+        let mut entity = Entity::new(name.or_else(|| id.clone()).unwrap_or_default());
+        match written["components"].take() {
+            Value::Object(components) => entity.components.extend(components),
+            Value::Null => {}
+            _ => faults.push("\"components\" is not an object keyed by name, and is ignored".into()),
+        }
+        let id_text = id.as_deref().unwrap_or(&entity.name);
+        let mut id = EntityId::from_text(id_text);
+        if let Some(first) = level.entities.get(&id) {
+            faults.push(format!("the id {id_text:?} is already that of {:?}; this entity got a new one", first.name));
+        }
+        while level.entities.contains_key(&id) {
+            id = EntityId::derive(format!("{id} {index}").as_bytes());
+        }
+        level.diagnostics.extend(faults.iter().map(|message| fault(Code::BadNode, index, message).on_entity(id)));
+        parents.extend(parent.map(|parent| (index, id, parent)));
+        level.entities.insert(id, entity);
+    }
+    for (index, id, written) in parents {
+        let parent = EntityId::from_text(&written);
+        if level.entities.contains_key(&parent) {
+            level.entities.entry(id).and_modify(|entity| entity.parent = Some(parent));
+        } else {
+            let message = format!("its parent {written:?} does not exist, so it was made a root");
+            level.diagnostics.push(fault(Code::DanglingLink, index, &message).on_entity(id).on_field("parent"));
+        }
+    }
+}
+
+/// The line on which each entity begins.
+fn entity_lines(text: &str) -> Vec<usize> {
+    #[derive(Default, Deserialize)]
+    struct Document<'a> {
+        #[serde(borrow)]
+        entities: Vec<&'a RawValue>,
+    }
+    let Document { entities } = serde_json::from_str(text).unwrap_or_default();
+    let (mut line, mut counted) = (1, 0);
+    let line_of = |entity: &RawValue| {
+        let offset = entity.get().as_ptr().addr() - text.as_ptr().addr();
+        line += text[counted..offset].matches('\n').count();
+        counted = offset;
+        line
+    };
+    entities.into_iter().map(line_of).collect()
+}

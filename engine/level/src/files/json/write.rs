@@ -1,0 +1,66 @@
+use std::path::Path;
+
+use serde_json::{Map, Value, json};
+
+use super::asset_folder::{self, AssetFolder};
+use crate::files::migrate::LEVEL;
+use crate::files::text::{push_entry, push_list, push_scalar};
+use crate::files::{FileError, write_atomically};
+use crate::{Entity, EntityId, Level, LoadedLevel};
+
+impl Level {
+    /// The engine JSON document. Its assets have hashes but no paths, since they lie nowhere.
+    pub fn to_json_value(&self) -> Value {
+        let entity = |(id, entity): (EntityId, &Entity)| json!({"id": id, "name": entity.name, "parent": entity.parent, "components": entity.components});
+        let assets: Map<_, _> =
+            self.assets().iter().map(|(name, hash)| (name.clone(), json!({"hash": hash}))).collect();
+        let mut document = json!({"format": LEVEL.format, "version": LEVEL.version(), "assets": assets});
+        document["entities"] = self.in_file_order().map(entity).collect();
+        document
+    }
+
+    /// Parents before their children, and siblings in order of id.
+    pub(crate) fn in_file_order(&self) -> impl Iterator<Item = (EntityId, &Entity)> {
+        self.descendants(None).into_iter().filter_map(|id| Some((id, &**self.get(id)?)))
+    }
+}
+
+pub(in crate::files) fn write(path: &Path, loaded: &LoadedLevel) -> Result<(), FileError> {
+    let assets = || loaded.level.assets().values().filter_map(|hash| loaded.assets.get(*hash));
+    let mut folder = AssetFolder::of_level(path);
+    let written = folder.store(assets()).and_then(|()| write_atomically(path, &to_text(loaded)));
+    let written = written.and_then(|()| folder.restore(assets()));
+    folder.remove_unused();
+    written
+}
+
+/// One line for each asset, entity and component, so that diffs are small and merges mostly clean.
+fn to_text(loaded: &LoadedLevel) -> Vec<u8> {
+    let mut out = format!("{{\n  \"format\": {:?},\n  \"version\": {},\n", LEVEL.format, LEVEL.version()).into_bytes();
+    out.extend(b"  \"assets\": ");
+    push_list(&mut out, "{\n    ", ",\n    ", "\n  }", loaded.level.assets(), |out, (name, hash)| {
+        let mut entry = json!({"hash": hash});
+        if let Some(asset) = loaded.assets.get(*hash) {
+            entry["path"] = asset_folder::path_of(asset).into();
+        }
+        push_entry(out, name, &entry);
+    });
+    out.extend(b",\n  \"entities\": ");
+    push_list(&mut out, "[\n    ", ",\n    ", "\n  ]", loaded.level.in_file_order(), push_entity);
+    out.extend(b"\n}\n");
+    out
+}
+
+fn push_entity(out: &mut Vec<u8>, (id, entity): (EntityId, &Entity)) {
+    out.extend(b"{\"id\": ");
+    push_scalar(out, &id);
+    out.extend(b", \"name\": ");
+    push_scalar(out, &entity.name);
+    out.extend(b", \"parent\": ");
+    push_scalar(out, &entity.parent);
+    out.extend(b", \"components\": ");
+    push_list(out, "{\n      ", ",\n      ", "\n    }", &entity.components, |out, (name, value)| {
+        push_entry(out, name, value);
+    });
+    out.push(b'}');
+}
