@@ -1,2 +1,60 @@
-//! Sacbe's development tasks.
-fn main() {}
+//! Sacbe's development tasks. Each sets up what it needs, under `target/`.
+
+mod demo;
+mod dist;
+mod lint;
+mod python;
+mod shell;
+mod system;
+mod test;
+
+use std::process::{ExitCode, Stdio};
+
+use anyhow::{Result, bail};
+
+use shell::{Run, cargo};
+
+const USAGE: &str = "\
+usage: cargo xtask TASK
+
+  demo            open the example level, and edit it live from Python
+  test [ARG...]   run every test; with arguments, run only pytest with them
+  lint            check formatting, lints, types, the extension's dependencies and the Windows build
+  dist [--debug]  build the wheel, the viewer and the Maya module into target/dist
+  schema          regenerate engine/level/builtin.schema.json
+  bench [ARG...]  measure export";
+
+fn main() -> ExitCode {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    match run(&arguments.iter().map(String::as_str).collect::<Vec<_>>()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("xtask: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: &[&str]) -> Result<()> {
+    std::env::set_current_dir(shell::root())?;
+    match arguments {
+        ["demo"] => demo::demo(),
+        ["test", pytest_arguments @ ..] => test::test(pytest_arguments),
+        ["lint"] => lint::lint(),
+        ["dist"] => dist::dist(true),
+        ["dist", "--debug"] => dist::dist(false),
+        ["schema"] => schema(),
+        ["bench", rest @ ..] => cargo("run --release -p sacbe-maya --example export_bench --").args(rest).run(),
+        [] | ["help" | "--help" | "-h"] => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => bail!("cannot run {:?}\n\n{USAGE}", arguments.join(" ")),
+    }
+}
+
+fn schema() -> Result<()> {
+    // Captured first: the build reads the file that this replaces.
+    let schema = cargo("run -p sacbe --bin sacbe -- schema").stderr(Stdio::inherit()).read()?;
+    Ok(std::fs::write("engine/level/builtin.schema.json", schema)?)
+}

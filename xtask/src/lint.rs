@@ -1,0 +1,81 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::python::Python;
+use crate::shell::{Run, cargo, command, target};
+use crate::system;
+
+const WINDOWS: &str = "x86_64-pc-windows-msvc";
+
+/// ECS, GPU, window and audio crates, each with its family: `wgpu` also stands for `wgpu-core`.
+const NEVER_IN_MAYA: &[&str] =
+    &["alsa", "ash", "bevy", "cpal", "egui", "gilrs", "kira", "naga", "openxr", "rapier3d", "wgpu", "winit"];
+/// Only computes tangents.
+const ALLOWED_IN_MAYA: &[&str] = &["bevy_mikktspace"];
+const OURS_IN_MAYA: &[&str] = &["sacbe-level", "sacbe-link", "sacbe-maya", "sacbe-python"];
+
+/// Runs every check, even after one fails.
+pub(crate) fn lint() -> Result<()> {
+    system::require(&[])?;
+    let python = Python::with(&["maya-stubs", "mypy", "ruff"])?;
+    let results = [
+        cargo("fmt --all --check").run(),
+        python.module("ruff").arg("check").run(),
+        python.module("ruff").args(["format", "--check"]).run(),
+        python.module("mypy").run(),
+        extension_is_light(),
+        cargo("clippy --workspace --all-targets -- -D warnings").run(),
+        check_for_windows(),
+    ];
+    let failures: Vec<_> = results.into_iter().filter_map(Result::err).map(|error| format!("{error:#}")).collect();
+    ensure!(failures.is_empty(), "some checks failed:\n  {}", failures.join("\n  "));
+    Ok(())
+}
+
+fn extension_is_light() -> Result<()> {
+    let tree = cargo("tree -p sacbe-python --target all --edges normal --prefix none").read()?;
+    let is_heavy = |name: &&str| match name.split(['-', '_']).next().unwrap_or_default() {
+        "sacbe" => !OURS_IN_MAYA.contains(name),
+        family => NEVER_IN_MAYA.contains(&family) && !ALLOWED_IN_MAYA.contains(name),
+    };
+    let heavy = tree.lines().filter_map(|line| line.split(' ').next()).filter(is_heavy);
+    let heavy: std::collections::BTreeSet<_> = heavy.collect();
+    ensure!(heavy.is_empty(), "the extension would load these crates into Maya: {heavy:?}");
+    Ok(())
+}
+
+fn check_for_windows() -> Result<()> {
+    if cfg!(windows) {
+        return Ok(());
+    }
+    let mut check = cargo("check --workspace --all-targets --target");
+    if let Some(sysroot) = windows_sysroot()? {
+        // Unlike the other ways to give flags, this one allows a space in the path.
+        check.env("CARGO_ENCODED_RUSTFLAGS", format!("--sysroot={}", sysroot.display()));
+    }
+    check.arg(WINDOWS).run()
+}
+
+/// Where Windows' standard library is, unless the compiler has it already.
+fn windows_sysroot() -> Result<Option<PathBuf>> {
+    let has_windows = |sysroot: &Path| sysroot.join("lib/rustlib").join(WINDOWS).is_dir();
+    if has_windows(command("rustc --print sysroot").read()?.trim().as_ref()) {
+        return Ok(None);
+    }
+    let compiler = command("rustc --version").read()?;
+    let version = compiler.split(' ').nth(1).context("rustc gave no version")?;
+    let sysroot = target().join(format!("windows-sysroot-{version}"));
+    if has_windows(&sysroot) {
+        return Ok(Some(sysroot));
+    }
+    if command("micromamba --version").works() {
+        let mut create = command("micromamba create --yes --quiet --no-deps --override-channels --channel conda-forge");
+        create.arg("--prefix").arg(&sysroot).arg(format!("rust-std-{WINDOWS}={version}")).run()?;
+        return Ok(Some(sysroot));
+    }
+    if command("rustup target add").arg(WINDOWS).run().is_err() {
+        bail!("the Windows check needs `rustup target add {WINDOWS}` to work, or micromamba on the PATH");
+    }
+    Ok(None)
+}

@@ -1,0 +1,53 @@
+//! Packages of the operating system.
+
+use anyhow::{Result, bail};
+
+use crate::shell::{Run, command};
+
+/// Vulkan with a software driver, the OpenXR loader, and the libraries that winit opens at run time.
+pub(crate) const TO_VIEW: &[&str] = &[
+    "libvulkan1",
+    "mesa-vulkan-drivers",
+    "libopenxr-loader1",
+    "libx11-xcb1",
+    "libxcursor1",
+    "libxi6",
+    "libxkbcommon-x11-0",
+];
+
+/// A screen and a mouse for the window's tests, and what `tests/xr-runtime.sh` calls.
+pub(crate) const TO_TEST: &[&str] = &["xvfb", "xauth", "xdotool", "iproute2", "debian-archive-keyring"];
+
+/// Installs the missing ones of these Debian packages as root. Anyone else gets one command to paste.
+pub(crate) fn require(packages: &[&str]) -> Result<()> {
+    if !cfg!(target_os = "linux") {
+        return Ok(());
+    }
+    if !command("apt-get --version").works() {
+        if !packages.is_empty() {
+            eprintln!("This system has no apt. It needs its own forms of Debian's {}.", packages.join(", "));
+        }
+        return Ok(());
+    }
+    let mut missing: Vec<_> = packages.iter().copied().filter(|package| !is_installed(package)).collect();
+    if !command("python3 -m ensurepip --version").works() {
+        missing.push("python3-venv");
+    }
+    if missing.is_empty() {
+        return Ok(());
+    }
+    let install = format!("apt-get install -y --no-install-recommends {}", missing.join(" "));
+    if command("id -u").read()?.trim() != "0" {
+        bail!("system packages are missing. Run this, then try again:\n\n    sudo apt-get update && sudo {install}\n");
+    }
+    // One unreachable source fails the update, yet the packages may be in another.
+    if let Err(error) = command("apt-get update -qq").run() {
+        eprintln!("{error}");
+    }
+    command(&install).env("DEBIAN_FRONTEND", "noninteractive").run()
+}
+
+fn is_installed(package: &str) -> bool {
+    let status = command("dpkg-query --show --showformat=${db:Status-Status}\\n").arg(package).read();
+    status.is_ok_and(|status| status.lines().any(|line| line == "installed"))
+}

@@ -1,0 +1,70 @@
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::python::Python;
+use crate::shell::{Run, cargo, command, folder, is_ci, target, viewer};
+use crate::system;
+
+const GLTF_VALIDATOR_VERSION: &str = "2.0.0-dev.3.10";
+
+/// Building and testing name the same packages and targets, so that they share one build. Windows could not replace
+/// xtask while it runs.
+const PACKAGES: &str = "--workspace --exclude xtask";
+
+pub(crate) fn test(pytest_arguments: &[&str]) -> Result<()> {
+    let node: &[_] = if npm().arg("--version").works() { &[] } else { &["nodejs", "npm"] };
+    system::require(&[system::TO_VIEW, system::TO_TEST, node].concat())?;
+    let python = Python::with(&["maturin", "maya-stubs", "pillow", "pytest"])?;
+    let mut pytest = python.module("pytest");
+    let mut settings = vec![("SACBE_VIEWER", viewer("debug")), ("SACBE_GLTF_VALIDATOR", gltf_validator()?)];
+    let mut left_out = None;
+    match xr_runtime() {
+        Ok(runtime) => settings.push(("SACBE_XR_RUNTIME", runtime)),
+        Err(error) if is_ci() => return Err(error.context("CI needs the OpenXR test runtime")),
+        Err(error) => {
+            pytest.args(["-m", "not xr"]);
+            left_out = Some(format!("The VR tests were left out (`pytest -m xr --collect-only` lists them): {error}"));
+        }
+    }
+
+    cargo("build --all-targets").args(PACKAGES.split(' ')).run()?;
+    python.develop_extension()?;
+    let rust = match pytest_arguments {
+        [] => cargo("test --no-fail-fast").args(PACKAGES.split(' ')).envs(settings.clone()).run(),
+        _ => Ok(()),
+    };
+    let end_to_end = pytest.args(pytest_arguments).envs(settings).run();
+    if let Some(left_out) = left_out {
+        eprintln!("{left_out}");
+    }
+    rust.and(end_to_end)
+}
+
+fn xr_runtime() -> Result<PathBuf> {
+    ensure!(cfg!(all(target_os = "linux", target_arch = "x86_64")), "the test runtime needs Debian on x86-64");
+    let runtime = folder("SACBE_XR_RUNTIME", target().join("xr-runtime"));
+    command("bash tests/xr-runtime.sh install").arg(&runtime).run()?;
+    Ok(runtime)
+}
+
+/// The folder whose `node_modules` holds Khronos's validator.
+fn gltf_validator() -> Result<PathBuf> {
+    let prefix = folder("SACBE_GLTF_VALIDATOR", target().join("gltf-validator"));
+    let manifest = std::fs::read_to_string(prefix.join("node_modules/gltf-validator/package.json"));
+    if !manifest.is_ok_and(|manifest| manifest.contains(&format!("{GLTF_VALIDATOR_VERSION:?}"))) {
+        std::fs::create_dir_all(&prefix)?;
+        let mut install = npm();
+        install.args(["install", "--no-audit", "--no-fund", "--ignore-scripts", "--prefix"]).arg(&prefix);
+        install
+            .arg(format!("gltf-validator@{GLTF_VALIDATOR_VERSION}"))
+            .run()
+            .context("the tests need Node.js and npm")?;
+    }
+    Ok(prefix)
+}
+
+fn npm() -> Command {
+    command(if cfg!(windows) { "npm.cmd" } else { "npm" })
+}
