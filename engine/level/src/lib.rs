@@ -14,6 +14,8 @@
 //! ```
 
 mod asset;
+#[cfg(feature = "ecs")]
+pub mod attributes;
 mod check;
 pub mod components;
 mod diagnostic;

@@ -45,7 +45,7 @@ pub fn canonical_rotation(xyzw: [f32; 4]) -> Option<[f32; 4]> {
 }
 
 /// Rewrites every float in `value` as [`from_f32`] would.
-pub(crate) fn round_floats_to_f32(value: &mut Value) {
+pub fn round_floats_to_f32(value: &mut Value) {
     match value {
         Value::Number(number) if number.is_f64() => *value = from_f32(number.as_f64().unwrap_or_default() as f32),
         Value::Array(items) => items.iter_mut().for_each(round_floats_to_f32),

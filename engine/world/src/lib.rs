@@ -1,1 +1,50 @@
-//! Internal to Sacbe: reflection, and levels as ECS worlds.
+//! Levels as ECS worlds: reflection into a schema, a level in and back out, the hierarchy, and edit and play mode.
+//!
+//! Internal to Sacbe: games use the `sacbe` crate.
+//!
+//! ```
+//! use bevy_ecs::prelude::*;
+//! use bevy_reflect::Reflect;
+//! use sacbe_world::{RegisterComponent, Stage};
+//!
+//! #[derive(Component, Reflect, Default)]
+//! struct Door {
+//!     locked: bool,
+//! }
+//!
+//! let mut app = sacbe_world::new_app();
+//! app.register_component::<Door>();
+//! let stage = Stage::new(app, "my-game")?;
+//! assert_eq!(stage.schema().components["Door"].fields[0].name, "locked");
+//! # Ok::<(), sacbe_world::RegistryError>(())
+//! ```
+
+mod codec;
+mod hierarchy;
+mod mirror;
+mod play;
+mod read_back;
+mod registry;
+mod stage;
+
+use bevy_app::App;
+use sacbe_level::components::{Camera, Clip, Light, Mesh, Transform, Visibility};
+
+pub use hierarchy::{Propagate, WorldTransform, WorldVisibility};
+pub use mirror::LevelId;
+pub use play::{Mode, PlayTime};
+pub use registry::{RegisterComponent, Registry, RegistryError};
+pub use stage::Stage;
+
+/// An app with the hierarchy, play mode and the components that Maya's own nodes become.
+pub fn new_app() -> App {
+    let mut app = App::new();
+    app.add_plugins((hierarchy::plugin, play::plugin))
+        .register_component::<Camera>()
+        .register_component::<Clip>()
+        .register_component::<Light>()
+        .register_component::<Mesh>()
+        .register_component::<Transform>()
+        .register_component::<Visibility>();
+    app
+}

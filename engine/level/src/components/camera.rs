@@ -1,6 +1,9 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+#[cfg(feature = "ecs")]
+use crate::attributes::Unit;
+
 /// A camera that looks along the entity's −Z.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ecs", derive(bevy_ecs::component::Component, bevy_reflect::Reflect))]
@@ -8,14 +11,19 @@ use serde::{Deserialize, Serialize};
 pub struct Camera {
     pub orthographic: bool,
     /// The whole angle from the bottom of the picture to its top.
+    #[cfg_attr(feature = "ecs", reflect(@Unit("deg")))]
     pub vertical_fov_deg: f32,
     /// The width of the picture when orthographic.
+    #[cfg_attr(feature = "ecs", reflect(@Unit("m")))]
     pub width_m: f32,
     /// Width over height.
     pub aspect_ratio: f32,
+    #[cfg_attr(feature = "ecs", reflect(@Unit("m")))]
     pub near_m: f32,
+    #[cfg_attr(feature = "ecs", reflect(@Unit("m")))]
     pub far_m: f32,
     /// Where the camera is in the entity's space, in metres.
+    #[cfg_attr(feature = "ecs", reflect(@Unit("m")))]
     pub offset: Vec3,
 }
 

@@ -2,6 +2,8 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::Color;
+#[cfg(feature = "ecs")]
+use crate::attributes::Unit;
 
 /// A light. Directional and spot lights shine along the entity's −Z.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -12,14 +14,18 @@ pub struct Light {
     pub color: Color,
     /// Illuminance in lux, at one metre if the light decays: so candela, with quadratic decay. π lux show a white
     /// surface as white, as Maya's intensity of 1 does.
+    #[cfg_attr(feature = "ecs", reflect(@Unit("lx")))]
     pub intensity: f32,
     /// How a point or spot light fades with distance.
     pub decay: Decay,
     /// From a spot's axis to where it begins to fade.
+    #[cfg_attr(feature = "ecs", reflect(@Unit("deg")))]
     pub inner_angle_deg: f32,
     /// From a spot's axis to its edge.
+    #[cfg_attr(feature = "ecs", reflect(@Unit("deg")))]
     pub outer_angle_deg: f32,
     /// Where the light is in the entity's space, in metres.
+    #[cfg_attr(feature = "ecs", reflect(@Unit("m")))]
     pub offset: Vec3,
 }
 

@@ -1,21 +1,28 @@
+#[cfg(feature = "ecs")]
+use bevy_reflect::std_traits::ReflectDefault;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::Color;
 use crate::AssetPath;
+#[cfg(feature = "ecs")]
+use crate::attributes::Unit;
 
 /// A surface, in glTF's metallic-roughness model. Each texture multiplies its factor.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ecs", derive(bevy_reflect::Reflect))]
+#[cfg_attr(feature = "ecs", derive(bevy_reflect::Reflect), reflect(Default))]
 #[serde(default)]
 pub struct Material {
     /// The Maya shader's name.
     pub name: String,
     pub base_color: Color,
+    #[cfg_attr(feature = "ecs", reflect(@0.0..=1.0))]
     pub opacity: f32,
     /// sRGB colour, with opacity in alpha.
     pub base_color_texture: Option<Texture>,
+    #[cfg_attr(feature = "ecs", reflect(@0.0..=1.0))]
     pub metallic: f32,
+    #[cfg_attr(feature = "ecs", reflect(@0.0..=1.0))]
     pub roughness: f32,
     /// Roughness in green, metalness in blue.
     pub metallic_roughness_texture: Option<Texture>,
@@ -30,6 +37,7 @@ pub struct Material {
     pub emissive_texture: Option<Texture>,
     pub alpha_mode: AlphaMode,
     /// With the `Mask` mode, what is less opaque than this is not drawn.
+    #[cfg_attr(feature = "ecs", reflect(@0.0..=1.0))]
     pub alpha_cutoff: f32,
     pub double_sided: bool,
     /// Shows the base colour as it is, without lighting.
@@ -83,13 +91,14 @@ pub enum AlphaMode {
 
 /// An image on a surface. UVs are scaled, rotated and then offset, as in glTF's `KHR_texture_transform`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ecs", derive(bevy_reflect::Reflect))]
+#[cfg_attr(feature = "ecs", derive(bevy_reflect::Reflect), reflect(Default))]
 #[serde(default)]
 pub struct Texture {
     /// Holds PNG or JPEG data, whatever its name ends in.
     pub image: AssetPath,
     pub uv_set: u32,
     pub offset: Vec2,
+    #[cfg_attr(feature = "ecs", reflect(@Unit("rad")))]
     pub rotation_rad: f32,
     pub scale: Vec2,
     pub wrap_u: Wrap,

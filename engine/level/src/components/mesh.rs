@@ -1,3 +1,5 @@
+#[cfg(feature = "ecs")]
+use bevy_reflect::std_traits::ReflectDefault;
 use glam::Mat4;
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +19,7 @@ pub struct Mesh {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ecs", derive(bevy_reflect::Reflect))]
+#[cfg_attr(feature = "ecs", derive(bevy_reflect::Reflect), reflect(Default))]
 #[serde(default)]
 pub struct Shape {
     /// A .glb that holds one mesh.

@@ -1,12 +1,16 @@
 use glam::{Affine3A, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
+#[cfg(feature = "ecs")]
+use crate::attributes::Unit;
+
 /// Where an entity is, relative to its parent. Its origin is the Maya node's rotate pivot.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ecs", derive(bevy_ecs::component::Component, bevy_reflect::Reflect))]
 #[serde(default)]
 pub struct Transform {
     /// In metres, Y up.
+    #[cfg_attr(feature = "ecs", reflect(@Unit("m")))]
     pub translation: Vec3,
     /// A quaternion: x, y, z, w.
     pub rotation: Quat,

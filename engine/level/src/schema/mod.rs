@@ -131,6 +131,11 @@ pub struct Variant {
 }
 
 impl Schema {
+    /// The components of the `sacbe` viewer. A test in `sacbe-gameplay` keeps the file current.
+    pub fn builtin() -> Self {
+        Self::from_json(include_str!("../../builtin.schema.json")).expect("the built-in schema is generated")
+    }
+
     /// The component that `name` means today, with its current name.
     pub fn component(&self, name: &str) -> Option<(&String, &ComponentSchema)> {
         let renamed = || self.components.iter().find(|(_, component)| has(&component.renamed_from, name));

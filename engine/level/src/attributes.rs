@@ -1,0 +1,19 @@
+//! What a component's Rust type can say about itself, as in `#[reflect(@Unit("m"))]`.
+
+use bevy_reflect::Reflect;
+
+/// The unit shown beside a field: `#[reflect(@Unit("m/s"))]`. Values are not converted.
+#[derive(Clone, Copy, Debug, Reflect)]
+#[reflect(opaque)]
+pub struct Unit(pub &'static str);
+
+/// Former names of a component, field or variant, which levels may still use: `#[reflect(@RenamedFrom(&["rate"]))]`.
+#[derive(Clone, Copy, Debug, Reflect)]
+#[reflect(opaque)]
+pub struct RenamedFrom(pub &'static [&'static str]);
+
+/// Marks a field that only the running game writes: `#[reflect(@GameOwned)]`.
+///
+/// It is in no schema or level, and keeps its value when the fields beside it are edited.
+#[derive(Clone, Copy, Debug, Reflect)]
+pub struct GameOwned;

@@ -1,0 +1,65 @@
+//! The clock of play mode. `FixedUpdate` and its sibling schedules run only while playing.
+
+use std::time::Duration;
+
+use bevy_app::{App, FixedMain, RunFixedMainLoop, RunFixedMainLoopSystems};
+use bevy_ecs::prelude::*;
+
+/// Whether the level is being edited or played. A resource.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    #[default]
+    Edit,
+    Play,
+}
+
+/// Time since play began, which passes in equal steps. A resource.
+#[derive(Resource, Debug, Default)]
+pub struct PlayTime {
+    steps: u64,
+    /// Real time that no step has covered yet. Negative when the steps are ahead.
+    owed_secs: f64,
+}
+
+const STEP_SECS: f64 = 1.0 / 90.0;
+
+/// After a longer stall, such as a breakpoint, play resumes where it was.
+const LONGEST_FRAME: Duration = Duration::from_millis(250);
+
+impl PlayTime {
+    /// The length of one run of `FixedUpdate`.
+    pub fn step_secs(&self) -> f32 {
+        STEP_SECS as f32
+    }
+
+    /// The time at the end of the current step.
+    pub fn elapsed_secs(&self) -> f64 {
+        self.steps as f64 * STEP_SECS
+    }
+
+    pub(crate) fn owe(&mut self, frame: Duration) {
+        self.owed_secs += frame.min(LONGEST_FRAME).as_secs_f64();
+    }
+
+    /// Rounds to the nearest step, so that a display near the step rate gets one step a frame despite jitter.
+    fn begin_step(&mut self) -> bool {
+        let is_due = self.owed_secs > STEP_SECS / 2.0;
+        if is_due {
+            self.owed_secs -= STEP_SECS;
+            self.steps += 1;
+        }
+        is_due
+    }
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Mode>()
+        .init_resource::<PlayTime>()
+        .add_systems(RunFixedMainLoop, run_due_steps.in_set(RunFixedMainLoopSystems::FixedMainLoop));
+}
+
+fn run_due_steps(world: &mut World) {
+    while world.resource_mut::<PlayTime>().begin_step() {
+        world.run_schedule(FixedMain);
+    }
+}

@@ -1,0 +1,161 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bevy_app::App;
+use bevy_ecs::entity::EntityHashSet;
+use bevy_ecs::prelude::*;
+use bevy_ecs::resource::IsResource;
+use bevy_ecs::system::SystemIdMarker;
+use sacbe_level::{Changes, Edit, EditError, EntityId, Level, Schema};
+
+use crate::mirror::{Mirror, Stale};
+use crate::read_back::Required;
+use crate::{Mode, PlayTime, Registry, RegistryError};
+
+/// An authored level, and the ECS world that shows or plays it.
+pub struct Stage {
+    app: App,
+    level: Level,
+    mirror: Mirror,
+    /// While playing: the entities that were there when play began.
+    before_play: Option<EntityHashSet>,
+}
+
+impl Stage {
+    /// An empty level in edit mode. `app` comes from [`crate::new_app`], with all of its plugins added.
+    pub fn new(mut app: App, game: &str) -> Result<Self, RegistryError> {
+        app.finish();
+        app.cleanup();
+        let registry = Registry::new(app.world_mut(), game)?;
+        app.insert_resource(registry.clone());
+        Ok(Self { app, level: Level::default(), mirror: Mirror::new(registry), before_play: None })
+    }
+
+    pub fn registry(&self) -> &Registry {
+        &self.mirror.registry
+    }
+
+    pub fn schema(&self) -> &Arc<Schema> {
+        self.registry().schema()
+    }
+
+    /// The level as it was edited. Play never changes it.
+    pub fn level(&self) -> &Level {
+        &self.level
+    }
+
+    pub fn world(&self) -> &World {
+        self.app.world()
+    }
+
+    pub fn world_mut(&mut self) -> &mut World {
+        self.app.world_mut()
+    }
+
+    /// The ECS entity that stands for `id` now. [`Self::stop`] replaces them all.
+    pub fn entity(&self, id: EntityId) -> Option<Entity> {
+        self.mirror.entity(self.world(), id)
+    }
+
+    /// Applies the whole batch to the level and the world, or none of it. Only the fields that differ are written.
+    pub fn apply(&mut self, batch: impl IntoIterator<Item = Edit>) -> Result<Changes, EditError> {
+        let changes = self.level.apply(batch)?;
+        self.rewrite(changes.entities.clone());
+        Ok(changes)
+    }
+
+    /// Runs one frame. In play mode, that includes the fixed steps that fit in `elapsed`.
+    ///
+    /// A `RemovedComponents` reader outside the app must read after every frame, or it misses removals.
+    pub fn update(&mut self, elapsed: Duration) {
+        if self.is_playing() {
+            self.world_mut().resource_mut::<PlayTime>().owe(elapsed);
+        }
+        self.app.update();
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.before_play.is_some()
+    }
+
+    /// Starts play mode from exactly the authored level, unless it is already running.
+    pub fn play(&mut self) {
+        if !self.is_playing() {
+            self.repair();
+            self.before_play = Some(self.world().iter_entities().map(|entity| entity.id()).collect());
+            self.app.insert_resource(Mode::Play);
+        }
+    }
+
+    /// Returns to edit mode: what play spawned is removed, and the level's entities are made anew.
+    pub fn stop(&mut self) {
+        if !self.is_playing() {
+            return;
+        }
+        let from_level = self.level.iter().filter_map(|(id, _)| self.entity(id));
+        for entity in self.spawned_by_play().chain(from_level).collect::<Vec<_>>() {
+            // Children have gone with their parents.
+            let _ = self.world_mut().try_despawn(entity);
+        }
+        self.before_play = None;
+        self.app.insert_resource(Mode::Edit).insert_resource(PlayTime::default());
+        self.rewrite(self.level.iter().map(|(id, _)| (id, None)).collect());
+    }
+
+    /// The authored state, read from the ECS components: equal to [`Self::level`] unless the world is corrupt.
+    ///
+    /// During play the components hold running values, so this is the level that [`Self::stop`] will restore. Fails if
+    /// the world's hierarchy is not one that a level can have.
+    pub fn read_authored(&self) -> Result<Level, EditError> {
+        if self.is_playing() { Ok(self.level.clone()) } else { self.read(Vec::new(), Required::Hidden) }
+    }
+
+    /// The running values, with the entities that play spawned with a registered component.
+    pub fn read_live(&self) -> Result<Level, EditError> {
+        let has_any =
+            |entity: &Entity| self.registry().iter().any(|(_, it)| (it.access.get)(self.world(), *entity).is_some());
+        let required = if self.is_playing() { Required::Shown } else { Required::Hidden };
+        self.read(self.spawned_by_play().filter(has_any).collect(), required)
+    }
+
+    /// In edit mode, rewrites the entities that no longer read back as the level has them, and returns their ids.
+    pub fn repair(&mut self) -> Vec<EntityId> {
+        if self.is_playing() {
+            return Vec::new();
+        }
+        let read = |id| Some(self.mirror.read(self.world(), &self.level, self.entity(id)?, Required::Hidden));
+        let corrupt = self.level.iter().filter(|(id, authored)| read(*id).as_ref() != Some(authored));
+        let stale: Stale = corrupt.map(|(id, _)| (id, None)).collect();
+        let ids = stale.keys().copied().collect();
+        self.rewrite(stale);
+        ids
+    }
+
+    fn rewrite(&mut self, stale: Stale) {
+        self.mirror.update(self.app.world_mut(), &self.level, stale);
+    }
+
+    fn read(&self, mut pending: Vec<Entity>, required: Required) -> Result<Level, EditError> {
+        pending.extend(self.level.iter().filter_map(|(id, _)| self.entity(id)));
+        let mut entities = BTreeMap::new();
+        while let Some(entity) = pending.pop() {
+            entities.entry(self.mirror.id_of(entity)).or_insert_with(|| {
+                // A level needs every parent, even one that the game made.
+                pending.extend(self.world().get::<ChildOf>(entity).map(ChildOf::parent));
+                self.mirror.read(self.world(), &self.level, entity, required)
+            });
+        }
+        Level::new(entities, self.level.assets().clone())
+    }
+
+    /// Resources and one-shot systems are entities too, which the ECS may make at any time.
+    fn spawned_by_play(&self) -> impl Iterator<Item = Entity> {
+        let ordinary =
+            self.world().iter_entities().filter(|it| !it.contains::<IsResource>() && !it.contains::<SystemIdMarker>());
+        ordinary.map(|entity| entity.id()).filter(|entity| {
+            self.before_play.as_ref().is_some_and(|before| !before.contains(entity))
+                && !self.mirror.is_from_level(*entity)
+        })
+    }
+}
