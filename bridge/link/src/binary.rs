@@ -1,0 +1,117 @@
+//! The protocol's binary messages: a byte for the kind, then little-endian data.
+
+use std::ops::Range;
+
+use sacbe_level::value::{canonical_rotation, from_f32};
+use sacbe_level::{Asset, AssetHash, EntityId, Value};
+use tungstenite::Message;
+
+use crate::LinkError;
+
+pub(crate) const TRANSFORM: &str = "Transform";
+/// Keeps a message of transforms near the size of other parts of a batch.
+pub(crate) const ROWS_PER_MESSAGE: usize = 4096;
+
+const TRANSFORMS_KIND: u8 = 1;
+const CHUNK_KIND: u8 = 2;
+const ROW_BYTES: usize = 16 + 10 * 4;
+const FIELDS: [(&str, Range<usize>); 3] = [("translation", 0..3), ("rotation", 3..7), ("scale", 7..10)];
+
+/// An entity's `Transform` as ten floats: translation, rotation (x, y, z, w) and scale.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TransformRow {
+    pub id: EntityId,
+    pub floats: [f32; 10],
+}
+
+impl TransformRow {
+    /// `None` unless the row gives `value` back exactly, since digests must agree.
+    pub(crate) fn from_value(id: EntityId, value: &Value) -> Option<Self> {
+        let mut row = Self { id, floats: [0.0; 10] };
+        for (name, range) in FIELDS {
+            for (float, number) in row.floats[range].iter_mut().zip(value[name].as_array()?) {
+                *float = number.as_f64().map(|number| number as f32).filter(|float| float.is_finite())?;
+            }
+        }
+        (row.to_value() == *value).then_some(row)
+    }
+
+    pub(crate) fn to_value(self) -> Value {
+        let numbers = |range: Range<usize>| self.floats[range].iter().copied().map(from_f32).collect::<Value>();
+        FIELDS.into_iter().map(|(name, range)| (name, numbers(range))).collect()
+    }
+
+    /// The row with its rotation made canonical, or what is wrong with it.
+    pub(crate) fn conformed(mut self) -> Result<Self, String> {
+        for (name, range) in FIELDS {
+            if let Some(bad) = self.floats[range].iter().find(|float| !float.is_finite()) {
+                return Err(format!("{TRANSFORM}.{name}: expected a finite number, found {bad}"));
+            }
+        }
+        let [_, _, _, x, y, z, w, ..] = self.floats;
+        let rotation = canonical_rotation([x, y, z, w])
+            .ok_or_else(|| format!("{TRANSFORM}.rotation: expected a rotation, found {:?}", [x, y, z, w]))?;
+        self.floats[3..7].copy_from_slice(&rotation);
+        Ok(self)
+    }
+}
+
+pub(crate) struct Chunk<'a> {
+    pub hash: AssetHash,
+    pub asset_bytes: u64,
+    pub offset: u64,
+    pub data: &'a [u8],
+}
+
+pub(crate) enum Binary<'a> {
+    Transforms(Vec<TransformRow>),
+    Chunk(Chunk<'a>),
+}
+
+pub(crate) fn encode_transforms(rows: &[TransformRow]) -> Message {
+    let mut bytes = Vec::with_capacity(1 + rows.len() * ROW_BYTES);
+    bytes.push(TRANSFORMS_KIND);
+    for row in rows {
+        bytes.extend_from_slice(&row.id.0.to_le_bytes());
+        bytes.extend_from_slice(row.floats.map(f32::to_le_bytes).as_flattened());
+    }
+    Message::binary(bytes)
+}
+
+pub(crate) fn encode_chunk(asset: &Asset, range: Range<usize>) -> Message {
+    let hash = asset.hash().0.to_le_bytes();
+    let [size, offset] = [asset.bytes().len(), range.start].map(|count| (count as u64).to_le_bytes());
+    Message::binary([&[CHUNK_KIND][..], &hash, &size, &offset, &asset.bytes()[range]].concat())
+}
+
+pub(crate) fn decode(bytes: &[u8]) -> Result<Binary<'_>, LinkError> {
+    let decoded = match bytes.split_first() {
+        Some((&TRANSFORMS_KIND, rows)) => {
+            rows.chunks(ROW_BYTES).map(decode_row).collect::<Option<_>>().map(Binary::Transforms)
+        }
+        Some((&CHUNK_KIND, chunk)) => decode_chunk(chunk).map(Binary::Chunk),
+        _ => return Err(LinkError::BadMessage("a binary message of no known kind".into())),
+    };
+    decoded.ok_or_else(|| LinkError::BadMessage("a binary message is cut short".into()))
+}
+
+fn decode_row(mut bytes: &[u8]) -> Option<TransformRow> {
+    let mut row = TransformRow { id: EntityId(u128::from_le_bytes(take(&mut bytes)?)), floats: [0.0; 10] };
+    for float in &mut row.floats {
+        *float = f32::from_le_bytes(take(&mut bytes)?);
+    }
+    Some(row)
+}
+
+fn decode_chunk(mut data: &[u8]) -> Option<Chunk<'_>> {
+    let hash = AssetHash(u128::from_le_bytes(take(&mut data)?));
+    let asset_bytes = u64::from_le_bytes(take(&mut data)?);
+    let offset = u64::from_le_bytes(take(&mut data)?);
+    Some(Chunk { hash, asset_bytes, offset, data })
+}
+
+fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
+    let (taken, rest) = bytes.split_first_chunk()?;
+    *bytes = rest;
+    Some(*taken)
+}

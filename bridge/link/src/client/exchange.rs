@@ -1,0 +1,179 @@
+//! The messages on their way between a script's calls and its connection's thread.
+
+use std::collections::{HashMap, VecDeque};
+use std::convert::Infallible;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
+
+use sacbe_level::Schema;
+use tungstenite::Message;
+
+use super::{Patience, Snapshot};
+use crate::dial::Target;
+use crate::message::{self, FromViewer, SnapshotEntity, ToViewer};
+use crate::socket::Poller;
+use crate::{LinkError, lock};
+
+/// Calls wait while this much is unsent.
+const OUTBOX_BYTES: usize = 8 << 20;
+const WRITE_BYTES: usize = 256 << 10;
+/// Further refusals are only counted.
+const REFUSALS_KEPT: usize = 10;
+
+#[derive(Default)]
+pub(super) struct Exchange {
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+/// Batches and requests are numbered in one series, and the viewer answers them in order.
+#[derive(Default)]
+struct State {
+    schema: Option<Arc<Schema>>,
+    outbox: VecDeque<Message>,
+    outbox_bytes: usize,
+    last_batch: u64,
+    posted: u64,
+    answered: u64,
+    /// The requests that someone is waiting for.
+    awaited: HashMap<u64, Option<Result<Snapshot, String>>>,
+    refusals: Vec<String>,
+    refusal_count: usize,
+    ended: Option<LinkError>,
+}
+
+impl Exchange {
+    fn wait(
+        &self,
+        patience: Patience<'_>,
+        what: &str,
+        ready: impl Fn(&State) -> bool,
+    ) -> Result<MutexGuard<'_, State>, LinkError> {
+        let over = |state: &State| ready(state) || state.ended.is_some();
+        let state = patience.wait_until((&self.state, &self.changed), what, over)?;
+        match &state.ended {
+            Some(error) if !ready(&state) => Err(error.clone()),
+            _ => Ok(state),
+        }
+    }
+
+    pub(super) fn wait_for_schema(&self, patience: Patience<'_>, what: &str) -> Result<Arc<Schema>, LinkError> {
+        self.wait(patience, what, |state| state.schema.is_some())?.schema.clone().ok_or(LinkError::Closed)
+    }
+
+    /// Queues `parts` and then the message that bears their number, which it returns.
+    pub(super) fn post(
+        &self,
+        mut parts: Vec<Message>,
+        last: impl FnOnce(u64) -> ToViewer,
+        patience: Patience<'_>,
+    ) -> Result<u64, LinkError> {
+        let has_room = |state: &State| state.ended.is_none() && state.outbox_bytes < OUTBOX_BYTES;
+        let mut state = self.wait(patience, "the viewer to take earlier edits", has_room)?;
+        let number = state.posted + 1;
+        let last = last(number);
+        parts.push(message::encode(&last)?);
+        match last {
+            ToViewer::Commit { .. } => state.last_batch = number,
+            _ => drop(state.awaited.insert(number, None)),
+        }
+        state.posted = number;
+        state.outbox_bytes += parts.iter().map(Message::len).sum::<usize>();
+        state.outbox.extend(parts);
+        Ok(number)
+    }
+
+    pub(super) fn wait_for_answer(&self, request: u64, patience: Patience<'_>) -> Result<Snapshot, LinkError> {
+        let waited = self.wait(patience, "the viewer's answer", |state| state.answered >= request).map(drop);
+        let answer = lock(&self.state).awaited.remove(&request).flatten();
+        waited.and_then(|()| answer.ok_or_else(LinkError::out_of_turn))?.map_err(LinkError::Refused)
+    }
+
+    pub(super) fn flush(&self, patience: Patience<'_>) -> Result<(), LinkError> {
+        let last_batch = lock(&self.state).last_batch;
+        let mut state = self.wait(patience, "the viewer to apply the edits", |state| state.answered >= last_batch)?;
+        let mut reasons = std::mem::take(&mut state.refusals);
+        match std::mem::take(&mut state.refusal_count) {
+            0 => return Ok(()),
+            count if count > reasons.len() => reasons.push(format!("and {} more", count - reasons.len())),
+            _ => {}
+        }
+        Err(LinkError::Refused(reasons.join("\n")))
+    }
+
+    pub(super) fn end(&self, error: LinkError) {
+        lock(&self.state).ended.get_or_insert(error);
+        self.changed.notify_all();
+    }
+
+    pub(super) fn run(&self, mut target: Target, poller: &mut Poller) {
+        let Err(error) = self.converse(&mut target, poller);
+        self.end(error);
+    }
+
+    fn converse(&self, target: &mut Target, poller: &mut Poller) -> Result<Infallible, LinkError> {
+        let (mut socket, schema) = target.dial(poller)?;
+        lock(&self.state).schema = Some(schema);
+        self.changed.notify_all();
+        let mut entities = Vec::new();
+        loop {
+            while let Some(message) = socket.receive()? {
+                if !message.is_ping() && !message.is_pong() {
+                    self.handle(message::decode(&message)?, &mut entities)?;
+                }
+            }
+            let outgoing = if socket.flush()? { self.take_outgoing() } else { Vec::new() };
+            if outgoing.is_empty() {
+                socket.sleep()?;
+            } else {
+                outgoing.into_iter().try_for_each(|message| socket.queue(message))?;
+                socket.flush()?;
+            }
+        }
+    }
+
+    fn take_outgoing(&self) -> Vec<Message> {
+        let mut state = lock(&self.state);
+        let (mut taken, mut bytes) = (Vec::new(), 0);
+        while bytes < WRITE_BYTES
+            && let Some(message) = state.outbox.pop_front()
+        {
+            bytes += message.len();
+            taken.push(message);
+        }
+        if state.outbox_bytes >= OUTBOX_BYTES {
+            self.changed.notify_all();
+        }
+        state.outbox_bytes -= bytes;
+        taken
+    }
+
+    fn handle(&self, message: FromViewer, entities: &mut Vec<SnapshotEntity>) -> Result<(), LinkError> {
+        let mut state = lock(&self.state);
+        let (number, answer) = match message {
+            FromViewer::Entities(part) => {
+                entities.extend(part);
+                return Ok(());
+            }
+            FromViewer::Ack { revision, .. } => (revision, None),
+            FromViewer::Refused { revision, reason } => {
+                state.refusal_count += 1;
+                if state.refusals.len() < REFUSALS_KEPT && !state.refusals.contains(&reason) {
+                    state.refusals.push(reason);
+                }
+                (revision, None)
+            }
+            FromViewer::Snapshot { request, assets } => {
+                (request, Some(Ok(Snapshot { entities: std::mem::take(entities), assets })))
+            }
+            FromViewer::Done { request } => (request, Some(Ok(Snapshot::default()))),
+            FromViewer::Failed { request, reason } => (request, Some(Err(reason))),
+            FromViewer::Closing { reason } => return Err(LinkError::TurnedAway(reason)),
+            _ => return Err(LinkError::out_of_turn()),
+        };
+        state.answered = number;
+        state.awaited.entry(number).and_modify(|slot| *slot = answer);
+        drop(state);
+        self.changed.notify_all();
+        Ok(())
+    }
+}

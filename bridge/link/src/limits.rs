@@ -1,0 +1,14 @@
+//! The protocol's limits. Past one, the connection is closed with a reason that names it.
+
+/// Bytes in a hello, which is read before the peer is trusted.
+pub const HELLO_BYTES: usize = 64 << 10;
+/// Bytes in any later message, and so in one entity.
+pub const MESSAGE_BYTES: usize = 64 << 20;
+/// Bytes in all the messages of one batch.
+pub const BATCH_BYTES: usize = 1 << 30;
+/// Bytes in one asset.
+pub const ASSET_BYTES: usize = 2 << 30;
+/// Assets that have begun to arrive on a connection and not yet ended.
+pub const OPEN_ASSETS: usize = 4;
+/// Connections to one viewer.
+pub const CONNECTIONS: usize = 64;

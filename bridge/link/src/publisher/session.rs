@@ -1,0 +1,258 @@
+//! One viewer's thread: connect, compare, then send what changes, for as long as the publisher wants.
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::{Duration, Instant};
+
+use sacbe_level::{AssetHash, Digest, EntityId};
+
+use super::Shared;
+use super::pending::{Batch, Pending};
+use super::state::{Follower, Progress, Source};
+use super::uploads::{Upload, Uploads};
+use crate::dial::Target;
+use crate::message::{self, BucketSet, FromViewer, Hash64, ToViewer, WorldCheck};
+use crate::socket::{Poller, Socket};
+use crate::{LinkError, lock};
+
+const FIRST_BACKOFF: Duration = Duration::from_millis(25);
+const LAST_BACKOFF: Duration = Duration::from_secs(1);
+/// More than a drag makes in a frame. Beyond it, changes coalesce until the viewer answers.
+const BATCHES_IN_FLIGHT: usize = 16;
+
+pub(super) fn follow(mut target: Target, url: &str, shared: &Shared, poller: &mut Poller) {
+    let mut backoff = FIRST_BACKOFF;
+    loop {
+        let mut session = Session::new(url, shared);
+        let ended = catch_unwind(AssertUnwindSafe(|| session.run(&mut target, poller)));
+        let error = match ended {
+            Ok(Err(LinkError::Closed)) => return,
+            Ok(Err(error)) => error.to_string(),
+            Err(_) => "an internal error in Sacbe ended the connection".into(),
+        };
+        if let Some(follower) = lock(&shared.state).followers.get_mut(url) {
+            (follower.session, follower.last_error) = (None, Some(error));
+        }
+        backoff = if session.has_settled { FIRST_BACKOFF } else { (backoff * 2).min(LAST_BACKOFF) };
+        drop(session);
+        let retry_at = Instant::now() + backoff;
+        while Instant::now() < retry_at {
+            if poller.sleep(Some(retry_at)) == Err(LinkError::Closed) {
+                return;
+            }
+        }
+    }
+}
+
+enum Phase {
+    Uncompared,
+    Comparing,
+    /// The digests differ in these buckets. Of them, the viewer has anything only in `occupied`, still to be asked for.
+    Listing {
+        buckets: BucketSet,
+        occupied: Option<Vec<usize>>,
+        hashes: HashMap<EntityId, u64>,
+    },
+    /// `Pending` is exactly how the viewer differs.
+    Streaming,
+}
+
+enum Outgoing {
+    Json(ToViewer),
+    Batch(Batch),
+    Upload(Upload),
+}
+
+struct Session<'a> {
+    url: &'a str,
+    shared: &'a Shared,
+    phase: Phase,
+    /// The batch that is partly sent.
+    sending: Option<Batch>,
+    revision: u64,
+    /// Each unacknowledged batch's revision and digest.
+    in_flight: VecDeque<(u64, u64)>,
+    uploads: Uploads,
+    has_settled: bool,
+}
+
+impl<'a> Session<'a> {
+    fn new(url: &'a str, shared: &'a Shared) -> Self {
+        let (sending, revision, in_flight, uploads, has_settled) = Default::default();
+        Self { url, shared, phase: Phase::Uncompared, sending, revision, in_flight, uploads, has_settled }
+    }
+
+    fn run(&mut self, target: &mut Target, poller: &mut Poller) -> Result<std::convert::Infallible, LinkError> {
+        let (mut socket, schema) = target.dial(poller)?;
+        {
+            let mut state = lock(&self.shared.state);
+            let progress = Progress { verify_due: state.verify_on_connect, ..Progress::default() };
+            let follower = state.followers.get_mut(self.url).ok_or(LinkError::Closed)?;
+            (follower.session, follower.schema) = (Some(progress), Some(schema));
+        }
+        loop {
+            // Reading comes first: a viewer that gives up says why, and then a write would only fail.
+            let mut busy = false;
+            while let Some(message) = socket.receive()? {
+                if !message.is_ping() && !message.is_pong() {
+                    let message = message::decode(&message)?;
+                    self.locked(&mut socket, |session, view| session.handle(message, view))??;
+                }
+            }
+            if socket.flush()? {
+                busy = self.send(&mut socket)?;
+                socket.flush()?;
+            }
+            if !busy {
+                socket.check_alive()?;
+                socket.sleep()?;
+            }
+        }
+    }
+
+    /// Runs `work` under the lock, then brings the status up to date.
+    fn locked<T>(
+        &mut self,
+        socket: &mut Socket<'_>,
+        work: impl FnOnce(&mut Self, View<'_>) -> T,
+    ) -> Result<T, LinkError> {
+        let shared = self.shared;
+        let mut guard = lock(&shared.state);
+        let state = &mut *guard;
+        let Some(Follower { session: Some(progress), last_error, repairs, bytes_sent, assets_sent, .. }) =
+            state.followers.get_mut(self.url)
+        else {
+            return Err(LinkError::Closed);
+        };
+        *bytes_sent += socket.take_bytes_sent();
+        let result = work(self, View { source: &state.source, paused: state.paused, progress, repairs, assets_sent });
+        progress.idle = matches!(self.phase, Phase::Streaming) && self.in_flight.is_empty() && self.uploads.is_empty();
+        if progress.is_settled() {
+            (self.has_settled, *last_error) = (true, None);
+            drop(guard);
+            shared.progressed.notify_all();
+        }
+        Ok(result)
+    }
+
+    /// Queues a bounded amount, and tells whether there was anything.
+    fn send(&mut self, socket: &mut Socket<'_>) -> Result<bool, LinkError> {
+        let outgoing = match self.sending.take() {
+            Some(batch) => Some(Outgoing::Batch(batch)),
+            None => self.locked(socket, Self::choose)?,
+        };
+        match outgoing {
+            None => return Ok(false),
+            Some(Outgoing::Json(message)) => socket.queue_json(&message)?,
+            Some(Outgoing::Upload(upload)) => socket.queue(upload.encode()?)?,
+            Some(Outgoing::Batch(mut batch)) => {
+                if let Some(part) = batch.next_part()? {
+                    socket.queue(part)?;
+                }
+                match batch.is_spent() {
+                    true => socket.queue_json(&ToViewer::Commit { revision: self.revision })?,
+                    false => self.sending = Some(batch),
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    fn choose(&mut self, View { source, paused, progress, .. }: View<'_>) -> Option<Outgoing> {
+        let caught_up = progress.pending.is_empty() && self.in_flight.is_empty();
+        match &mut self.phase {
+            _ if paused => None,
+            Phase::Uncompared => Some(self.compare(source, progress, false)),
+            Phase::Comparing => None,
+            Phase::Listing { occupied, .. } => Some(Outgoing::Json(ToViewer::List { buckets: occupied.take()? })),
+            Phase::Streaming if caught_up && progress.verify_due => Some(self.compare(source, progress, true)),
+            Phase::Streaming if !progress.pending.is_empty() && self.in_flight.len() < BATCHES_IN_FLIGHT => {
+                let batch = progress.pending.take_batch(&source.level);
+                self.revision += 1;
+                self.in_flight.push_back((self.revision, batch.digest));
+                Some(Outgoing::Batch(batch))
+            }
+            Phase::Streaming => self.uploads.next(&source.assets).map(Outgoing::Upload),
+        }
+    }
+
+    fn compare(&mut self, source: &Source, progress: &mut Progress, read_back: bool) -> Outgoing {
+        self.phase = Phase::Comparing;
+        progress.pending = Pending::default();
+        progress.verify_due &= !read_back;
+        Outgoing::Json(ToViewer::Compare { digest: Hash64(source.level.digest().total()), read_back })
+    }
+
+    fn handle(&mut self, message: FromViewer, mut view: View<'_>) -> Result<(), LinkError> {
+        match (message, &mut self.phase) {
+            (FromViewer::Closing { reason }, _) => return Err(LinkError::TurnedAway(reason)),
+            (FromViewer::Refused { reason, .. }, _) => return Err(LinkError::Diverged(reason)),
+            (FromViewer::Ack { revision, digest, missing }, _) => {
+                if self.in_flight.front() != Some(&(revision, digest.0)) {
+                    return Err(LinkError::Diverged("its digest differs after a batch".into()));
+                }
+                self.in_flight.pop_front();
+                self.uploads.request(missing, &view.source.assets);
+            }
+            (FromViewer::Chunk { bytes }, _) => self.uploads.chunk_arrived(bytes),
+            (FromViewer::Stored(hash), _) => {
+                self.uploads.stored(hash);
+                *view.assets_sent += 1;
+            }
+            (FromViewer::Compared { buckets, missing, world }, Phase::Comparing) => {
+                self.uploads.request(missing, &view.source.assets);
+                world.into_iter().for_each(|world| view.conclude_verification(world, buckets.is_none()));
+                self.phase = buckets.map_or(Ok(Phase::Streaming), |theirs| view.narrow_down(&theirs))?;
+            }
+            (FromViewer::Hashes(part), Phase::Listing { hashes, .. }) => {
+                hashes.extend(part.into_iter().map(|(id, hash)| (id, hash.0)));
+            }
+            (FromViewer::Listed { assets }, Phase::Listing { buckets, hashes, .. }) => {
+                view.learn(buckets, std::mem::take(hashes), assets);
+                self.phase = Phase::Streaming;
+            }
+            _ => return Err(LinkError::out_of_turn()),
+        }
+        Ok(())
+    }
+}
+
+/// One viewer's part of the shared state.
+struct View<'a> {
+    source: &'a Source,
+    paused: bool,
+    progress: &'a mut Progress,
+    repairs: &'a mut u64,
+    assets_sent: &'a mut u64,
+}
+
+impl View<'_> {
+    fn conclude_verification(&mut self, world: WorldCheck, digests_agree: bool) {
+        let progress = &mut *self.progress;
+        *self.repairs += u64::from(world == WorldCheck::Repaired || !digests_agree);
+        progress.world_fault = match world {
+            WorldCheck::Differs(how) => {
+                Some(format!("the viewer's world differs from the level after a repair: {how}"))
+            }
+            WorldCheck::Same | WorldCheck::Repaired => None,
+        };
+        progress.verify_due |= !digests_agree;
+        progress.verified = progress.world_fault.is_none() && progress.pending.is_empty() && !progress.verify_due;
+    }
+
+    /// From here on, pending changes are counted from the level as it is now.
+    fn narrow_down(&mut self, theirs: &[Hash64]) -> Result<Phase, LinkError> {
+        if theirs.len() != Digest::BUCKETS {
+            return Err(LinkError::BadMessage(format!("a digest must have {} buckets", Digest::BUCKETS)));
+        }
+        self.progress.pending.forget_entities();
+        let ours = self.source.level.digest().buckets();
+        let differing: Vec<_> = (0..Digest::BUCKETS).filter(|bucket| ours[*bucket] != theirs[*bucket].0).collect();
+        let occupied = differing.iter().copied().filter(|bucket| theirs[*bucket].0 != 0).collect();
+        Ok(Phase::Listing { buckets: BucketSet::of(&differing), occupied: Some(occupied), hashes: HashMap::new() })
+    }
+
+    fn learn(&mut self, buckets: &BucketSet, hashes: HashMap<EntityId, u64>, names: BTreeMap<String, AssetHash>) {
+        self.progress.pending.learn(buckets, hashes, names, &self.source.level);
+    }
+}

@@ -1,0 +1,160 @@
+//! What the publishing thread shares with the viewers' threads. Nothing is encoded or sent under its lock.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
+
+use sacbe_level::{AssetHash, AssetStore, Edit, EditError, Level, Schema};
+
+use super::pending::Pending;
+use super::{ViewerState, ViewerStatus};
+use crate::limits;
+use crate::socket::Signal;
+
+#[derive(Default)]
+pub(super) struct State {
+    pub source: Source,
+    pub paused: bool,
+    /// The level has not changed since `verify`, so a viewer that connects now is verified too.
+    pub verify_on_connect: bool,
+    pub followers: BTreeMap<String, Follower>,
+}
+
+/// The level, with the bytes of exactly the assets that it names.
+#[derive(Default)]
+pub(super) struct Source {
+    pub level: Level,
+    pub assets: AssetStore,
+    name_counts: HashMap<AssetHash, usize>,
+    /// Named, but their bytes were not given or are past the limit.
+    unsendable: HashSet<AssetHash>,
+}
+
+pub(super) struct Follower {
+    pub signal: Arc<Signal>,
+    /// `None` while not connected: the next connection compares digests anyway.
+    pub session: Option<Progress>,
+    pub last_error: Option<String>,
+    pub schema: Option<Arc<Schema>>,
+    pub repairs: u64,
+    pub bytes_sent: u64,
+    pub assets_sent: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Progress {
+    pub pending: Pending,
+    /// The thread awaits no answer, and has nothing of its own to send.
+    pub idle: bool,
+    pub verify_due: bool,
+    pub verified: bool,
+    /// Why the last verification failed.
+    pub world_fault: Option<String>,
+}
+
+impl Progress {
+    pub(super) fn is_settled(&self) -> bool {
+        self.idle && self.pending.is_empty() && !self.verify_due
+    }
+}
+
+impl Follower {
+    pub(super) fn new(signal: Arc<Signal>) -> Self {
+        Self { signal, session: None, last_error: None, schema: None, repairs: 0, bytes_sent: 0, assets_sent: 0 }
+    }
+}
+
+impl State {
+    pub(super) fn publish(&mut self, edits: Vec<Edit>, given: &AssetStore) -> Result<(), EditError> {
+        let changes = self.source.level.apply(edits)?;
+        let supplied = self.source.update_assets(&changes.assets, given);
+        if changes.is_empty() && supplied.is_empty() {
+            return Ok(());
+        }
+        self.verify_on_connect = false;
+        for progress in self.followers.values_mut().filter_map(|follower| follower.session.as_mut()) {
+            progress.verified = false;
+            progress.pending.note(&changes, &self.source.level);
+            supplied.iter().for_each(|name| progress.pending.repeat_asset(name));
+        }
+        Ok(())
+    }
+
+    pub(super) fn verify(&mut self) {
+        self.verify_on_connect = true;
+        for progress in self.followers.values_mut().filter_map(|follower| follower.session.as_mut()) {
+            (progress.verify_due, progress.verified) = (true, false);
+        }
+    }
+
+    pub(super) fn all_synced(&self) -> bool {
+        self.followers.values().all(|follower| self.state_of(follower) == ViewerState::Synced)
+    }
+
+    fn state_of(&self, follower: &Follower) -> ViewerState {
+        match &follower.session {
+            None => ViewerState::Connecting,
+            Some(_) if self.paused => ViewerState::Waiting,
+            Some(progress) if progress.is_settled() && self.source.unsendable.is_empty() => ViewerState::Synced,
+            Some(_) => ViewerState::Syncing,
+        }
+    }
+
+    pub(super) fn status(&self) -> Vec<ViewerStatus> {
+        let status = |(url, follower): (&String, &Follower)| {
+            let (state, progress) = (self.state_of(follower), follower.session.as_ref());
+            let synced = state == ViewerState::Synced;
+            let fault = || progress.and_then(|progress| progress.world_fault.clone());
+            ViewerStatus {
+                url: url.clone(),
+                state,
+                last_error: follower.last_error.clone().or_else(|| self.source.unsendable_asset()).or_else(fault),
+                schema: follower.schema.clone(),
+                synced,
+                verified: synced && progress.is_some_and(|progress| progress.verified),
+                repairs: follower.repairs,
+                bytes_sent: follower.bytes_sent,
+                assets_sent: follower.assets_sent,
+            }
+        };
+        self.followers.iter().map(status).collect()
+    }
+}
+
+impl Source {
+    /// Gives the names of assets that were unsendable and no longer are.
+    fn update_assets(&mut self, changed: &BTreeMap<String, Option<AssetHash>>, given: &AssetStore) -> Vec<String> {
+        let sendable = |hash| given.get(hash).filter(|asset| asset.bytes().len() <= limits::ASSET_BYTES).cloned();
+        let supplied: HashSet<_> = (self.unsendable.iter().filter_map(|hash| sendable(*hash)))
+            .map(|asset| self.assets.insert(asset))
+            .collect();
+        self.unsendable.retain(|hash| !supplied.contains(hash));
+        for hash in changed.keys().filter_map(|name| self.level.assets().get(name)) {
+            *self.name_counts.entry(*hash).or_default() += 1;
+            match sendable(*hash) {
+                Some(asset) => drop(self.assets.insert(asset)),
+                None if self.assets.get(*hash).is_none() => drop(self.unsendable.insert(*hash)),
+                None => {}
+            }
+        }
+        for hash in changed.values().flatten() {
+            let count = self.name_counts.entry(*hash).or_insert(1);
+            *count -= 1;
+            if *count == 0 {
+                self.name_counts.remove(hash);
+                self.unsendable.remove(hash);
+                self.assets.remove(*hash);
+            }
+        }
+        self.names_of(&supplied).cloned().collect()
+    }
+
+    fn names_of(&self, hashes: &HashSet<AssetHash>) -> impl Iterator<Item = &String> {
+        let table = (!hashes.is_empty()).then(|| self.level.assets()).into_iter().flatten();
+        table.filter(|(_, hash)| hashes.contains(hash)).map(|(name, _)| name)
+    }
+
+    fn unsendable_asset(&self) -> Option<String> {
+        let name = self.names_of(&self.unsendable).next()?;
+        Some(format!("asset {name:?} cannot be sent: its bytes are missing, or over {} bytes", limits::ASSET_BYTES))
+    }
+}

@@ -1,0 +1,160 @@
+//! Turns one peer's messages into jobs for the frame loop, and their answers into messages.
+
+use std::sync::{Arc, mpsc};
+
+use sacbe_level::{Digest, Edit};
+use tungstenite::Message;
+
+use super::Shared;
+use super::downloads::Downloads;
+use super::requests::{Answer, Job, Request, Sender};
+use super::script::Step;
+use crate::binary::{self, Binary, TRANSFORM, TransformRow};
+use crate::message::{self, FromViewer, Role, ToViewer};
+use crate::socket::{Signal, Socket};
+use crate::{LinkError, limits, lock};
+
+/// Reading pauses while this much of a peer's work is unanswered.
+const BACKLOG_BYTES: usize = 16 << 20;
+/// What any job counts for at least, which also bounds the work in one frame.
+const JOB_BYTES: usize = 8 << 10;
+
+pub(super) struct Connection<'a> {
+    shared: &'a Shared,
+    role: Role,
+    sender: Arc<Sender>,
+    answers: mpsc::Receiver<(usize, Answer)>,
+    /// The answer that is partly sent, with its job's bytes.
+    answering: Option<(usize, Answer)>,
+    backlog_bytes: usize,
+    steps: Vec<Step>,
+    batch_bytes: usize,
+    downloads: Downloads,
+}
+
+impl<'a> Connection<'a> {
+    pub(super) fn new(shared: &'a Shared, role: Role, signal: Arc<Signal>) -> Self {
+        let (channel, answers) = mpsc::channel();
+        let (answering, backlog_bytes, steps, batch_bytes, downloads) = Default::default();
+        let sender = Arc::new(Sender { channel, signal });
+        Self { shared, role, sender, answers, answering, backlog_bytes, steps, batch_bytes, downloads }
+    }
+
+    pub(super) fn run(mut self, socket: &mut Socket<'_>) -> Result<(), LinkError> {
+        loop {
+            let all_sent = socket.flush()?;
+            if all_sent && self.answer(socket)? {
+                continue;
+            }
+            let paused = self.backlog_bytes >= BACKLOG_BYTES;
+            if all_sent
+                && !paused
+                && let Some(message) = socket.receive()?
+            {
+                self.handle(&message, socket)?;
+                continue;
+            }
+            // Silence means nothing while it is this end that holds things up.
+            if paused && all_sent {
+                socket.excuse_silence();
+            } else if self.role == Role::Owner {
+                socket.check_alive()?;
+            }
+            socket.sleep()?;
+        }
+    }
+
+    /// Queues one message of an answer, and tells whether there was one.
+    fn answer(&mut self, socket: &mut Socket<'_>) -> Result<bool, LinkError> {
+        let Some((bytes, mut answer)) = self.answering.take().or_else(|| self.answers.try_recv().ok()) else {
+            return Ok(false);
+        };
+        if let Some(part) = answer.next_part()? {
+            socket.queue(part)?;
+            self.answering = Some((bytes, answer));
+        } else {
+            socket.queue_json(&answer.last)?;
+            self.backlog_bytes -= bytes;
+        }
+        Ok(true)
+    }
+
+    fn handle(&mut self, message: &Message, socket: &mut Socket<'_>) -> Result<(), LinkError> {
+        match message {
+            Message::Text(text) => self.handle_json(message::decode(message)?, text.len()),
+            Message::Binary(bytes) => match (binary::decode(bytes)?, self.role) {
+                (Binary::Transforms(rows), _) => self.add_step(self.transforms_step(rows)?, bytes.len()),
+                (Binary::Chunk(chunk), Role::Owner) => {
+                    if let Some(asset) = self.downloads.add(&chunk)? {
+                        self.submit(asset.bytes().len(), Request::Store(asset));
+                    }
+                    socket.queue_json(&FromViewer::Chunk { bytes: chunk.data.len() })
+                }
+                (Binary::Chunk(_), Role::Script) => Err(LinkError::out_of_turn()),
+            },
+            _ => Ok(()),
+        }
+    }
+
+    fn handle_json(&mut self, message: ToViewer, bytes: usize) -> Result<(), LinkError> {
+        // An answer as large as the level counts for the whole backlog, so there is only ever one.
+        let (bytes, request) = match (message, self.role) {
+            (ToViewer::Edits(edits), _) => return self.add_step(Step::Edits(edits), bytes),
+            (ToViewer::Set { id, component, fields }, Role::Script) => {
+                return self.add_step(Step::Set { id, component, fields }, bytes);
+            }
+            (ToViewer::Commit { revision }, _) => (std::mem::take(&mut self.batch_bytes), self.commit(revision)),
+            (ToViewer::Compare { digest, read_back }, Role::Owner) => {
+                (BACKLOG_BYTES, Request::Compare { digest: digest.0, read_back })
+            }
+            (ToViewer::List { buckets }, Role::Owner) if buckets.iter().all(|bucket| *bucket < Digest::BUCKETS) => {
+                (BACKLOG_BYTES, Request::List { buckets })
+            }
+            (ToViewer::CancelAsset(hash), Role::Owner) => {
+                self.downloads.cancel(hash);
+                return Ok(());
+            }
+            (ToViewer::Snapshot { request, live }, _) => (BACKLOG_BYTES, Request::Snapshot { request, live }),
+            (ToViewer::Play { request }, _) => (bytes, Request::Play { request }),
+            (ToViewer::Stop { request }, _) => (bytes, Request::Stop { request }),
+            _ => return Err(LinkError::out_of_turn()),
+        };
+        self.submit(bytes, request);
+        Ok(())
+    }
+
+    fn transforms_step(&self, rows: Vec<TransformRow>) -> Result<Step, LinkError> {
+        if self.role == Role::Script {
+            let values = rows.into_iter().map(|row| (row.id, row.conformed().map(TransformRow::to_value)));
+            return Ok(Step::Transforms(values.collect()));
+        }
+        if !rows.iter().flat_map(|row| row.floats).all(f32::is_finite) {
+            return Err(LinkError::BadMessage("a transform is not finite".into()));
+        }
+        let edit =
+            |row: TransformRow| Edit::SetComponent { id: row.id, component: TRANSFORM.into(), value: row.to_value() };
+        Ok(Step::Edits(rows.into_iter().map(edit).collect()))
+    }
+
+    fn add_step(&mut self, step: Step, bytes: usize) -> Result<(), LinkError> {
+        self.batch_bytes += bytes.max(size_of::<Step>());
+        self.steps.push(step);
+        LinkError::check_size("a batch", self.batch_bytes, limits::BATCH_BYTES)
+    }
+
+    fn commit(&mut self, revision: u64) -> Request {
+        let steps = std::mem::take(&mut self.steps);
+        if self.role == Role::Script {
+            return Request::Propose { revision, steps };
+        }
+        let edits = steps.into_iter().flat_map(|step| if let Step::Edits(edits) = step { edits } else { Vec::new() });
+        Request::Apply { revision, edits: edits.collect() }
+    }
+
+    fn submit(&mut self, bytes: usize, request: Request) {
+        let bytes = bytes.max(JOB_BYTES);
+        self.backlog_bytes += bytes;
+        lock(&self.shared.jobs).push(Job { request, bytes, sender: self.sender.clone() });
+        self.shared.job_added.notify_all();
+    }
+}

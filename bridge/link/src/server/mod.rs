@@ -1,0 +1,169 @@
+//! The viewer's end. Connection threads read and decode; the frame loop only does what needs the level.
+
+mod connection;
+mod downloads;
+mod greeting;
+mod links;
+mod requests;
+mod script;
+
+use std::io::ErrorKind;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Condvar, Mutex};
+use std::time::Duration;
+
+use mio::Interest;
+use mio::net::TcpListener;
+use sacbe_level::{Asset, AssetHash, AssetStore, Edit, EditError, Level, Schema};
+
+use crate::socket::{Poller, Worker};
+use crate::{DEFAULT_PORT, LinkError, limits, lock};
+use links::LinkIndex;
+use requests::{Job, Turn};
+
+/// The viewer, as the link sees it. Every call is made from [`Server::serve`].
+pub trait Host {
+    /// The authored level, with its values exactly as they were applied, conformed or not: digests must agree.
+    fn level(&self) -> &Level;
+
+    fn assets(&self) -> &AssetStore;
+
+    /// Applies the whole batch to the level and the world, or none of it. Assets that it names may arrive later.
+    fn apply(&mut self, edits: Vec<Edit>) -> Result<(), EditError>;
+
+    fn add_asset(&mut self, asset: Asset);
+
+    /// Frees the assets that the level no longer names. See [`AssetStore::retain_used_by`].
+    fn free_unused_assets(&mut self);
+
+    /// Reads the level from the ECS world: its authored state, or with `live` its running values.
+    ///
+    /// The world agrees with the level if the values that it can use are equal, so they may come back conformed.
+    fn read_back(&mut self, live: bool) -> Result<Level, String>;
+
+    /// Makes the world agree with the level again.
+    fn repair(&mut self);
+
+    fn play(&mut self);
+
+    fn stop(&mut self);
+}
+
+#[derive(Clone, Debug)]
+pub struct ServerOptions {
+    /// Port 0 picks a free one.
+    pub address: SocketAddr,
+    /// What every peer must present. Required unless `address` is loopback.
+    pub token: Option<String>,
+    /// An owner that misses five is dropped.
+    pub heartbeat: Duration,
+}
+
+impl ServerOptions {
+    /// On loopback, with no token.
+    pub fn on_port(port: u16) -> Self {
+        Self { address: (Ipv4Addr::LOCALHOST, port).into(), token: None, heartbeat: Duration::from_secs(2) }
+    }
+}
+
+impl Default for ServerOptions {
+    fn default() -> Self {
+        Self::on_port(DEFAULT_PORT)
+    }
+}
+
+/// 128 random bits, in hexadecimal.
+pub fn new_pairing_token() -> std::io::Result<String> {
+    crate::random_bits().map(|bits| format!("{bits:032x}"))
+}
+
+struct Shared {
+    options: ServerOptions,
+    schema: Arc<Schema>,
+    schema_hash: AssetHash,
+    owned: AtomicBool,
+    /// Bounded by each connection, which stops reading while too much of its work is unanswered.
+    jobs: Mutex<Vec<Job>>,
+    job_added: Condvar,
+}
+
+/// Listens for an owner and scripts. Dropping it closes every connection and frees the port.
+pub struct Server {
+    address: SocketAddr,
+    shared: Arc<Shared>,
+    links: LinkIndex,
+    _listener: Worker,
+}
+
+impl Server {
+    pub fn bind(options: ServerOptions, schema: impl Into<Arc<Schema>>) -> Result<Self, LinkError> {
+        let wanted = options.address;
+        if !wanted.ip().is_loopback() && options.token.as_ref().is_none_or(String::is_empty) {
+            return Err(LinkError::TokenRequired(wanted));
+        }
+        let cannot_listen = |error: std::io::Error| match error.kind() {
+            ErrorKind::AddrInUse => LinkError::PortBusy(wanted),
+            _ => LinkError::CannotListen { address: wanted, cause: error.to_string() },
+        };
+        let listener = TcpListener::bind(wanted).map_err(cannot_listen)?;
+        let address = listener.local_addr().map_err(cannot_listen)?;
+        let schema = schema.into();
+        let schema_hash = AssetHash::of(&serde_json::to_vec(&schema)?);
+        let (owned, jobs, job_added) = Default::default();
+        let shared = Arc::new(Shared { options, schema, schema_hash, owned, jobs, job_added });
+        let for_listener = shared.clone();
+        let listener = Worker::spawn("sacbe-listen", move |poller| drop(listen(listener, poller, &for_listener)));
+        Ok(Self { address, shared, links: LinkIndex::default(), _listener: listener.map_err(cannot_listen)? })
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Such as `ws://127.0.0.1:7227`.
+    pub fn url(&self) -> String {
+        format!("ws://{}", self.address)
+    }
+
+    /// While this holds, the viewer must not edit or reload its level itself.
+    pub fn has_owner(&self) -> bool {
+        self.shared.owned.load(Ordering::Acquire)
+    }
+
+    /// Does the work that has arrived, without waiting for more, and tells whether there was any. Call it each frame.
+    pub fn serve(&mut self, host: &mut dyn Host) -> bool {
+        let jobs = std::mem::take(&mut *lock(&self.shared.jobs));
+        let any = !jobs.is_empty();
+        Turn::new(host, &self.shared, &mut self.links).run(jobs);
+        any
+    }
+
+    /// Blocks until [`Self::serve`] has work or `timeout` has passed, and tells whether it has.
+    pub fn wait(&self, timeout: Duration) -> bool {
+        let jobs = lock(&self.shared.jobs);
+        let waited = self.shared.job_added.wait_timeout_while(jobs, timeout, |jobs| jobs.is_empty());
+        waited.is_ok_and(|(jobs, _)| !jobs.is_empty())
+    }
+}
+
+fn listen(mut listener: TcpListener, poller: &mut Poller, shared: &Arc<Shared>) -> Result<(), LinkError> {
+    poller.watch(&mut listener, Interest::READABLE)?;
+    let mut connections: Vec<Worker> = Vec::new();
+    loop {
+        match listener.accept() {
+            Ok((tcp, _)) => {
+                connections.retain(|connection| !connection.is_finished());
+                // Past the limit, a few more threads are spared to say so.
+                if connections.len() < 2 * limits::CONNECTIONS {
+                    let (shared, crowded) = (shared.clone(), connections.len() >= limits::CONNECTIONS);
+                    let serve = move |poller: &mut Poller| drop(greeting::admit(tcp, poller, &shared, crowded));
+                    connections.extend(Worker::spawn("sacbe-serve", serve));
+                }
+            }
+            Err(error) if error.kind() == ErrorKind::WouldBlock => poller.sleep(None)?,
+            // Such as running out of file handles, whose end no event announces.
+            Err(_) => poller.sleep(Some(std::time::Instant::now() + Duration::from_millis(100)))?,
+        }
+    }
+}

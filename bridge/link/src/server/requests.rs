@@ -1,0 +1,200 @@
+//! What the frame loop does for the link. Every job gets exactly one answer.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, mpsc};
+use std::vec::IntoIter;
+
+use sacbe_level::{Asset, AssetHash, Digest, Edit, Entity, EntityId, Level, Schema};
+use tungstenite::Message;
+
+use super::links::LinkIndex;
+use super::script::{self, Step};
+use super::{Host, Shared};
+use crate::LinkError;
+use crate::message::{BucketSet, FromViewer, Hash64, SnapshotEntity, WorldCheck, encode_part};
+use crate::socket::Signal;
+
+pub(super) enum Request {
+    Apply { revision: u64, edits: Vec<Edit> },
+    Propose { revision: u64, steps: Vec<Step> },
+    Store(Asset),
+    Compare { digest: u64, read_back: bool },
+    List { buckets: Vec<usize> },
+    Snapshot { request: u64, live: bool },
+    Play { request: u64 },
+    Stop { request: u64 },
+}
+
+pub(super) struct Job {
+    pub request: Request,
+    /// What it counts for in its connection's backlog.
+    pub bytes: usize,
+    pub sender: Arc<Sender>,
+}
+
+pub(super) struct Sender {
+    pub channel: mpsc::Sender<(usize, Answer)>,
+    pub signal: Arc<Signal>,
+}
+
+/// A message, with the lists that go before it. The connection's thread encodes them.
+pub(super) struct Answer {
+    hashes: IntoIter<(EntityId, Hash64)>,
+    entities: IntoIter<SnapshotEntity>,
+    pub last: FromViewer,
+}
+
+impl Answer {
+    pub(super) fn next_part(&mut self) -> Result<Option<Message>, LinkError> {
+        match encode_part("hashes", &mut self.hashes)? {
+            None => encode_part("entities", &mut self.entities),
+            part => Ok(part),
+        }
+    }
+}
+
+impl From<FromViewer> for Answer {
+    fn from(last: FromViewer) -> Self {
+        Self { hashes: IntoIter::default(), entities: IntoIter::default(), last }
+    }
+}
+
+/// One call of [`super::Server::serve`].
+pub(super) struct Turn<'a> {
+    host: &'a mut dyn Host,
+    shared: &'a Shared,
+    links: &'a mut LinkIndex,
+    assets_changed: bool,
+}
+
+impl<'a> Turn<'a> {
+    pub(super) fn new(host: &'a mut dyn Host, shared: &'a Shared, links: &'a mut LinkIndex) -> Self {
+        Self { host, shared, links, assets_changed: false }
+    }
+
+    pub(super) fn run(mut self, jobs: Vec<Job>) {
+        let answers: Vec<_> = jobs.into_iter().map(|job| (job.sender, job.bytes, self.answer(job.request))).collect();
+        if self.assets_changed {
+            self.host.free_unused_assets();
+        }
+        for (sender, bytes, answer) in answers {
+            // A peer that has gone needs no answer.
+            if sender.channel.send((bytes, answer)).is_ok() {
+                sender.signal.wake();
+            }
+        }
+    }
+
+    fn answer(&mut self, request: Request) -> Answer {
+        Answer::from(match request {
+            Request::Apply { revision, edits } => {
+                let applied = self.apply(edits);
+                self.acknowledge(revision, applied)
+            }
+            Request::Propose { revision, steps } => {
+                let applied = self.propose(steps);
+                self.acknowledge(revision, applied.map(|()| Vec::new()))
+            }
+            Request::Store(asset) => {
+                let hash = asset.hash();
+                self.host.add_asset(asset);
+                self.assets_changed = true;
+                FromViewer::Stored(hash)
+            }
+            Request::Compare { digest, read_back } => self.compare(digest, read_back),
+            Request::List { buckets } => return list(self.host.level(), &BucketSet::of(&buckets)),
+            Request::Snapshot { request, live } => match self.host.read_back(live) {
+                Ok(level) => return snapshot(&level, request),
+                Err(reason) => FromViewer::Failed { request, reason },
+            },
+            Request::Play { request } => {
+                self.host.play();
+                FromViewer::Done { request }
+            }
+            Request::Stop { request } => {
+                self.host.stop();
+                FromViewer::Done { request }
+            }
+        })
+    }
+
+    /// Gives the assets that the batch names and the viewer lacks.
+    fn apply(&mut self, edits: Vec<Edit>) -> Result<Vec<AssetHash>, String> {
+        let named: Vec<_> = (edits.iter())
+            .filter_map(|edit| if let Edit::SetAsset { hash, .. } = edit { Some(*hash) } else { None })
+            .collect();
+        self.host.apply(edits).map_err(|error| error.to_string())?;
+        self.assets_changed |= !named.is_empty();
+        Ok(self.missing(named.into_iter().flatten()))
+    }
+
+    fn propose(&mut self, steps: Vec<Step>) -> Result<(), String> {
+        if self.shared.owned.load(Ordering::Acquire) {
+            return Err("Maya owns this level while it is connected: make the edit in Maya, or disconnect it".into());
+        }
+        script::apply(self.host, &self.shared.schema, self.links, steps)
+    }
+
+    fn acknowledge(&self, revision: u64, applied: Result<Vec<AssetHash>, String>) -> FromViewer {
+        match applied {
+            Ok(missing) => FromViewer::Ack { revision, digest: Hash64(self.host.level().digest().total()), missing },
+            Err(reason) => FromViewer::Refused { revision, reason },
+        }
+    }
+
+    fn missing(&self, named: impl Iterator<Item = AssetHash>) -> Vec<AssetHash> {
+        let missing: BTreeSet<_> = named.filter(|hash| self.host.assets().get(*hash).is_none()).collect();
+        missing.into_iter().collect()
+    }
+
+    fn compare(&mut self, owners_total: u64, read_back: bool) -> FromViewer {
+        let world = read_back.then(|| self.check_world());
+        let level = self.host.level();
+        let digest = level.digest();
+        let buckets = (digest.total() != owners_total).then(|| digest.buckets().map(Hash64).to_vec());
+        FromViewer::Compared { buckets, missing: self.missing(level.assets().values().copied()), world }
+    }
+
+    fn check_world(&mut self) -> WorldCheck {
+        if self.compare_world().is_ok() {
+            return WorldCheck::Same;
+        }
+        self.host.repair();
+        self.compare_world().map_or_else(WorldCheck::Differs, |()| WorldCheck::Repaired)
+    }
+
+    fn compare_world(&mut self) -> Result<(), String> {
+        let world = self.host.read_back(false)?;
+        let (level, schema) = (self.host.level(), &self.shared.schema);
+        let held = |id, authored| world.get(id).is_some_and(|found| usable(schema, found) == usable(schema, authored));
+        match level.iter().find(|(id, authored)| level.hash_of(*id) != world.hash_of(*id) && !held(*id, authored)) {
+            Some((id, _)) => Err(format!("{} is not as authored", level.path_of(id))),
+            None if world.len() != level.len() => Err("it has entities that the level lacks".into()),
+            None => Ok(()),
+        }
+    }
+}
+
+/// What a world can hold of an entity that may have been authored under another schema.
+fn usable(schema: &Schema, entity: &Entity) -> Entity {
+    let mut conformed = entity.clone();
+    schema.conform_entity(&mut conformed);
+    let known = conformed.components.iter().filter(|(name, _)| schema.components.contains_key(*name));
+    let components = known.filter_map(|(name, value)| Some((name.clone(), schema.usable(name, value)?))).collect();
+    Entity { components, ..conformed }
+}
+
+fn list(level: &Level, buckets: &BucketSet) -> Answer {
+    let ids = level.iter().map(|(id, _)| id).filter(|id| buckets.has(Digest::bucket_of_entity(*id)));
+    let hashes: Vec<_> = ids.filter_map(|id| Some((id, Hash64(level.hash_of(id)?)))).collect();
+    let names = level.assets().iter().filter(|(name, _)| buckets.has(Digest::bucket_of_asset(name)));
+    let assets: BTreeMap<_, _> = names.map(|(name, hash)| (name.clone(), *hash)).collect();
+    Answer { hashes: hashes.into_iter(), ..FromViewer::Listed { assets }.into() }
+}
+
+fn snapshot(level: &Level, request: u64) -> Answer {
+    let ids = level.descendants(None).into_iter();
+    let entities: Vec<_> = ids.filter_map(|id| Some(SnapshotEntity { id, entity: level.get(id)?.clone() })).collect();
+    Answer { entities: entities.into_iter(), ..FromViewer::Snapshot { request, assets: level.assets().clone() }.into() }
+}
