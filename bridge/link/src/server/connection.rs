@@ -156,5 +156,6 @@ impl<'a> Connection<'a> {
         self.backlog_bytes += bytes;
         lock(&self.shared.jobs).push(Job { request, bytes, sender: self.sender.clone() });
         self.shared.job_added.notify_all();
+        self.shared.announce();
     }
 }

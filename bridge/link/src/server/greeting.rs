@@ -1,6 +1,6 @@
 //! Decides who may connect.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 
 use mio::Interest;
 use mio::net::TcpStream;
@@ -22,7 +22,7 @@ pub(super) fn admit(mut tcp: TcpStream, poller: &mut Poller, shared: &Shared, cr
     let signal = poller.signal.clone();
     let mut socket = Socket::new(poller, ws);
     let served = read_hello(&mut socket, shared, crowded).and_then(|hello| {
-        let _ownership = (hello.role == Role::Owner).then(|| Ownership::take(&shared.owned)).transpose()?;
+        let _ownership = (hello.role == Role::Owner).then(|| Ownership::take(shared)).transpose()?;
         socket.establish(shared.options.heartbeat);
         socket.queue_json(&welcome(shared, &hello))?;
         Connection::new(shared, hello.role, signal).run(&mut socket)
@@ -77,19 +77,23 @@ impl Callback for NoWebPages {
 }
 
 /// Held by the owner's thread, so all of one owner's jobs are queued before any of the next one's.
-struct Ownership<'a>(&'a AtomicBool);
+struct Ownership<'a>(&'a Shared);
 
 impl<'a> Ownership<'a> {
-    fn take(owned: &'a AtomicBool) -> Result<Self, LinkError> {
-        match owned.swap(true, Ordering::AcqRel) {
+    fn take(shared: &'a Shared) -> Result<Self, LinkError> {
+        match shared.owned.swap(true, Ordering::AcqRel) {
             true => Err(LinkError::Refused("its level already has an owner: disconnect the other Maya first".into())),
-            false => Ok(Self(owned)),
+            false => {
+                shared.announce();
+                Ok(Self(shared))
+            }
         }
     }
 }
 
 impl Drop for Ownership<'_> {
     fn drop(&mut self) {
-        self.0.store(false, Ordering::Release);
+        self.0.owned.store(false, Ordering::Release);
+        self.0.announce();
     }
 }

@@ -10,7 +10,7 @@ mod script;
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Condvar, Mutex};
+use std::sync::{Arc, Condvar, Mutex, OnceLock};
 use std::time::Duration;
 
 use mio::Interest;
@@ -86,6 +86,13 @@ struct Shared {
     /// Bounded by each connection, which stops reading while too much of its work is unanswered.
     jobs: Mutex<Vec<Job>>,
     job_added: Condvar,
+    on_news: OnceLock<Box<dyn Fn() + Send + Sync>>,
+}
+
+impl Shared {
+    fn announce(&self) {
+        self.on_news.get().inspect(|on_news| on_news());
+    }
 }
 
 /// Listens for an owner and scripts. Dropping it closes every connection and frees the port.
@@ -110,8 +117,8 @@ impl Server {
         let address = listener.local_addr().map_err(cannot_listen)?;
         let schema = schema.into();
         let schema_hash = AssetHash::of(&serde_json::to_vec(&schema)?);
-        let (owned, jobs, job_added) = Default::default();
-        let shared = Arc::new(Shared { options, schema, schema_hash, owned, jobs, job_added });
+        let (owned, jobs, job_added, on_news) = Default::default();
+        let shared = Arc::new(Shared { options, schema, schema_hash, owned, jobs, job_added, on_news });
         let for_listener = shared.clone();
         let listener = Worker::spawn("sacbe-listen", move |poller| drop(listen(listener, poller, &for_listener)));
         Ok(Self { address, shared, links: LinkIndex::default(), _listener: listener.map_err(cannot_listen)? })
@@ -137,6 +144,13 @@ impl Server {
         let any = !jobs.is_empty();
         Turn::new(host, &self.shared, &mut self.links).run(jobs);
         any
+    }
+
+    /// Has `wake` called, on a connection's thread, when work arrives and when an owner comes or goes.
+    ///
+    /// For a frame loop that waits on more than the link. Only the first call counts.
+    pub fn on_news(&self, wake: impl Fn() + Send + Sync + 'static) {
+        let _ = self.shared.on_news.set(Box::new(wake));
     }
 
     /// Blocks until [`Self::serve`] has work or `timeout` has passed, and tells whether it has.
