@@ -1,1 +1,69 @@
 //! A Rust ECS engine for VR whose level editor is Autodesk Maya.
+//!
+//! A game is a crate that adds its plugin to a [`Game`]. It gets the whole `sacbe` command line, and its components
+//! appear in Maya's menus. The derives need no dependency but this crate, as long as the [`prelude`] is in scope.
+//!
+//! ```no_run
+//! use sacbe::prelude::*;
+//!
+//! /// Rises in play mode.
+//! #[derive(Component, Reflect, Default)]
+//! struct Balloon {
+//!     #[reflect(@0.0..=5.0, @Unit("m/s"))]
+//!     speed: f32,
+//! }
+//!
+//! fn rise(time: Res<PlayTime>, mut balloons: Query<(&Balloon, &mut Transform)>) {
+//!     for (balloon, mut transform) in &mut balloons {
+//!         transform.translation.y += balloon.speed * time.step_secs();
+//!     }
+//! }
+//!
+//! fn plugin(app: &mut App) {
+//!     app.register_component::<Balloon>().add_systems(FixedUpdate, rise);
+//! }
+//!
+//! fn main() -> std::process::ExitCode {
+//!     Game::new("balloons").with(plugin).run()
+//! }
+//! ```
+
+mod commands;
+mod game;
+mod headless;
+mod host;
+mod load;
+mod report;
+mod viewer;
+mod wake;
+mod watch;
+
+pub use game::Game;
+
+/// The components that come with the engine, and the types of their fields.
+pub mod components {
+    pub use sacbe_gameplay::{PlayerStart, Spinner};
+    pub use sacbe_level::components::{
+        AlphaMode, Camera, Clip, Decay, Light, LightKind, Material, Mesh, Shape, Texture, Track, Transform, Visibility,
+        Wrap,
+    };
+    pub use sacbe_world::{WorldTransform, WorldVisibility};
+}
+
+/// What a game's components and systems need: `use sacbe::prelude::*`.
+///
+/// It includes the crates `bevy_ecs` and `bevy_reflect`, which the derives name.
+pub mod prelude {
+    pub use bevy_app::{App, FixedPostUpdate, FixedPreUpdate, FixedUpdate, Plugin, PostUpdate, Startup, Update};
+    pub use bevy_ecs::prelude::*;
+    pub use bevy_reflect::Reflect;
+    pub use bevy_reflect::std_traits::ReflectDefault;
+    pub use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
+    pub use sacbe_level::AssetPath;
+    pub use sacbe_level::attributes::{GameOwned, RenamedFrom, Unit};
+    pub use sacbe_level::components::{Color, Transform, Visibility};
+    pub use sacbe_world::{Mode, PlayTime, RegisterComponent, WorldTransform};
+    pub use {bevy_app, bevy_ecs, bevy_reflect, glam};
+
+    pub use crate::Game;
+}

@@ -1,0 +1,63 @@
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use sacbe_link::DEFAULT_PORT;
+use sacbe_world::Stage;
+
+use super::Scale;
+use crate::headless;
+use crate::viewer::Viewer;
+
+#[derive(clap::Args)]
+pub(crate) struct ViewOptions {
+    /// The level to open, and to reload when it is saved. Without one the viewer starts empty
+    #[arg(value_name = "LEVEL")]
+    pub(crate) level: Option<PathBuf>,
+    /// Use the headset, and fail without one
+    #[arg(long, group = "display")]
+    pub(crate) vr: bool,
+    /// Use a window, even if there is a headset
+    #[arg(long, group = "display")]
+    pub(crate) desktop: bool,
+    /// Show nothing. Needs no GPU unless a screenshot is taken
+    #[arg(long, group = "display")]
+    pub(crate) headless: bool,
+    /// The port to listen on; 0 picks a free one [default: 7227]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// The IP address to listen on. Off this machine's loopback, clients need the pairing token [default: 127.0.0.1]
+    #[arg(long, value_name = "ADDRESS")]
+    listen: Option<IpAddr>,
+    /// Start in play mode
+    #[arg(long)]
+    play: bool,
+    /// Exit after this many frames
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub(crate) frames: Option<u64>,
+    /// Save the last frame as a picture
+    #[arg(long, value_name = "OUT.png")]
+    pub(crate) screenshot: Option<PathBuf>,
+    #[command(flatten)]
+    scale: Scale,
+}
+
+pub(super) fn run(stage: Stage, has_link: bool, options: &ViewOptions) -> Result<()> {
+    let mut viewer = Viewer::new(stage);
+    if has_link {
+        let ip = options.listen.unwrap_or(Ipv4Addr::LOCALHOST.into());
+        viewer.listen(SocketAddr::new(ip, options.port.unwrap_or(DEFAULT_PORT)))?;
+    } else {
+        ensure!(options.port.is_none() && options.listen.is_none(), "this game has no link, so it takes no address");
+    }
+    match &options.level {
+        Some(path) => viewer.open(path, options.scale.factor)?,
+        None => ensure!(options.scale.factor.is_none(), "--scale needs a Maya scene to apply to"),
+    }
+    if options.play {
+        viewer.play();
+    }
+    ensure!(options.headless && options.screenshot.is_none(), "this build can only run with --headless");
+    headless::run(&mut viewer, options.frames);
+    Ok(())
+}

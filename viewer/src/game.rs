@@ -1,0 +1,60 @@
+use std::process::ExitCode;
+
+use bevy_app::{App, Plugins};
+use sacbe_world::Stage;
+
+use crate::{commands, report};
+
+type AddPlugins = Box<dyn FnOnce(&mut App)>;
+
+/// A game: the engine, and the plugins that add its own components and systems.
+#[must_use = "a game does nothing until it is run"]
+pub struct Game {
+    name: String,
+    plugins: Vec<AddPlugins>,
+    has_gameplay: bool,
+    pub(crate) has_link: bool,
+}
+
+impl Game {
+    /// `name` goes into the schema. Only the game of that name updates a Maya project's `sacbe.schema.json`.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), plugins: Vec::new(), has_gameplay: true, has_link: true }
+    }
+
+    /// Adds a plugin, such as a `fn(&mut App)`, or a tuple of them.
+    pub fn with<Marker>(mut self, plugins: impl Plugins<Marker> + 'static) -> Self {
+        self.plugins.push(Box::new(|app| _ = app.add_plugins(plugins)));
+        self
+    }
+
+    /// Leaves out `PlayerStart` and `Spinner`, which frees their names. Keyframes still play.
+    pub fn without_gameplay(self) -> Self {
+        Self { has_gameplay: false, ..self }
+    }
+
+    /// Opens no port, so that neither Maya nor a script can connect.
+    pub fn without_link(self) -> Self {
+        Self { has_link: false, ..self }
+    }
+
+    /// Carries out the process's command line: `view`, `export`, `check` or `schema`.
+    pub fn run(self) -> ExitCode {
+        commands::run(self).unwrap_or_else(|error| {
+            report::error(&error);
+            ExitCode::FAILURE
+        })
+    }
+
+    pub(crate) fn into_stage(self) -> anyhow::Result<Stage> {
+        let mut app = sacbe_world::new_app();
+        app.add_plugins(sacbe_gameplay::clip_plugin);
+        if self.has_gameplay {
+            app.add_plugins(sacbe_gameplay::plugin);
+        }
+        self.plugins.into_iter().for_each(|add| add(&mut app));
+        let stage = Stage::new(app, &self.name)?;
+        stage.registry().warnings().iter().for_each(|warning| report::line(format_args!("warning: {warning}")));
+        Ok(stage)
+    }
+}

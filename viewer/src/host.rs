@@ -1,0 +1,63 @@
+use sacbe_level::{Asset, AssetStore, Edit, EditError, Level, LoadedLevel};
+use sacbe_link::Host;
+use sacbe_world::Stage;
+
+use crate::report;
+
+/// The level in the world, with the bytes of its assets: all that the link and a reload act on.
+pub(crate) struct Content {
+    pub(crate) stage: Stage,
+    pub(crate) assets: AssetStore,
+}
+
+impl Content {
+    /// Writes only what differs, so that play carries on and the renderer keeps what it has.
+    pub(crate) fn replace(&mut self, loaded: LoadedLevel) -> Result<(), EditError> {
+        self.stage.apply(self.stage.level().diff(&loaded.level))?;
+        self.assets = loaded.assets;
+        loaded.diagnostics.iter().for_each(report::line);
+        Ok(())
+    }
+}
+
+impl Host for Content {
+    fn level(&self) -> &Level {
+        self.stage.level()
+    }
+
+    fn assets(&self) -> &AssetStore {
+        &self.assets
+    }
+
+    fn apply(&mut self, edits: Vec<Edit>) -> Result<(), EditError> {
+        self.stage.apply(edits).map(drop)
+    }
+
+    fn add_asset(&mut self, asset: Asset) {
+        self.assets.insert(asset);
+    }
+
+    fn free_unused_assets(&mut self) {
+        self.assets.retain_used_by(self.stage.level());
+    }
+
+    fn read_back(&mut self, live: bool) -> Result<Level, String> {
+        let read = if live { self.stage.read_live() } else { self.stage.read_authored() };
+        read.map_err(|error| error.to_string())
+    }
+
+    fn repair(&mut self) {
+        for id in self.stage.repair() {
+            let path = self.stage.level().path_of(id);
+            report::line(format_args!("warning: the game changed {path} in edit mode; it is now as authored again"));
+        }
+    }
+
+    fn play(&mut self) {
+        self.stage.play();
+    }
+
+    fn stop(&mut self) {
+        self.stage.stop();
+    }
+}

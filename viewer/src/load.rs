@@ -1,0 +1,57 @@
+//! Any file that the command line calls a LEVEL.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use sacbe_level::{LoadedLevel, Schema, files};
+use sacbe_maya::project::{Project, SCHEMA_FILE};
+
+/// The game of the `sacbe` binary, which stands in for whichever game a project has.
+const STOCK_GAME: &str = "sacbe";
+
+#[derive(Clone)]
+pub(crate) struct Loader {
+    /// The schema of the running binary.
+    pub(crate) own_schema: Arc<Schema>,
+    pub(crate) scale: Option<f64>,
+}
+
+pub(crate) struct Opened {
+    pub(crate) loaded: LoadedLevel,
+    /// What it was read with.
+    pub(crate) schema: Arc<Schema>,
+    /// The files whose change would change it.
+    pub(crate) sources: Vec<PathBuf>,
+}
+
+impl Loader {
+    pub(crate) fn open(&self, path: &Path) -> Result<Opened> {
+        let is_maya = has_extension(path, &["ma", "mb"]);
+        ensure!(
+            is_maya || has_extension(path, &["json", "sacbe", "glb", "gltf"]),
+            "{}: a level's name must end in .ma, .json, .sacbe, .glb or .gltf",
+            path.display()
+        );
+        ensure!(is_maya || self.scale.is_none(), "{}: --scale applies only to Maya scenes", path.display());
+        let schema_file = (self.own_schema.game == STOCK_GAME)
+            .then(|| Project::around(Some(path), None).root.join(SCHEMA_FILE))
+            .filter(|file| file.is_file());
+        let schema = match &schema_file {
+            Some(file) => Arc::new(Schema::read(file)?),
+            None => self.own_schema.clone(),
+        };
+        let (loaded, mut sources) = if is_maya {
+            anyhow::bail!("{}: this build cannot read Maya scenes", path.display())
+        } else {
+            (files::read(path, &schema)?, Vec::new())
+        };
+        sources.extend(schema_file.into_iter().chain([path.into()]));
+        Ok(Opened { loaded, schema, sources })
+    }
+}
+
+/// Ignores case.
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+}

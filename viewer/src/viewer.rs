@@ -1,0 +1,126 @@
+//! All of a viewer but its display. A frame loop drives it: tick, draw, wait.
+
+use std::io::{Write, stdout};
+use std::net::SocketAddr;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use sacbe_level::AssetStore;
+use sacbe_link::{Server, ServerOptions, new_pairing_token};
+use sacbe_world::Stage;
+
+use crate::host::Content;
+use crate::load::Loader;
+use crate::report;
+use crate::wake::Wake;
+use crate::watch::Watcher;
+
+/// Fixes the pairing token, so that clients can reconnect to a restarted viewer.
+const TOKEN_VARIABLE: &str = "SACBE_TOKEN";
+
+pub(crate) struct Viewer {
+    /// The ECS world, the level and its assets. `content.stage.level().assets()` maps an asset's name to its hash.
+    pub(crate) content: Content,
+    /// Signalled when a tick has work to do.
+    pub(crate) wake: Wake,
+    server: Option<Server>,
+    watcher: Option<Watcher>,
+    /// Held back until the first tick, by when the level and the display are ready too.
+    greeting: Option<String>,
+    last_tick: Option<Instant>,
+}
+
+impl Viewer {
+    /// An empty level in edit mode, with no link.
+    pub(crate) fn new(stage: Stage) -> Self {
+        let content = Content { stage, assets: AssetStore::default() };
+        Self { content, wake: Wake::default(), server: None, watcher: None, greeting: None, last_tick: None }
+    }
+
+    pub(crate) fn listen(&mut self, address: SocketAddr) -> Result<()> {
+        let given = std::env::var(TOKEN_VARIABLE).ok().filter(|token| !token.is_empty());
+        let made = token_to_make(address, given.as_deref())?;
+        let options = ServerOptions { address, token: given.or(made.clone()), ..ServerOptions::default() };
+        let server = Server::bind(options, self.content.stage.schema().clone())?;
+        let wake = self.wake.clone();
+        server.on_news(move || wake.wake());
+        let token_line = made.map(|token| format!("pairing token: {token}\n")).unwrap_or_default();
+        self.greeting = Some(format!("listening on {}\n{token_line}", server.url()));
+        self.server = Some(server);
+        Ok(())
+    }
+
+    /// Loads a level, and from now on reloads it when it is saved.
+    pub(crate) fn open(&mut self, path: &Path, scale: Option<f64>) -> Result<()> {
+        let loader = Loader { own_schema: self.content.stage.schema().clone(), scale };
+        let (watcher, loaded) = Watcher::open(path, loader, self.wake.clone())?;
+        self.watcher = Some(watcher);
+        Ok(self.content.replace(loaded)?)
+    }
+
+    pub(crate) fn play(&mut self) {
+        self.content.stage.play();
+    }
+
+    pub(crate) fn is_playing(&self) -> bool {
+        self.content.stage.is_playing()
+    }
+
+    /// Runs one frame in real time.
+    pub(crate) fn tick(&mut self) {
+        let now = Instant::now();
+        self.tick_by(self.last_tick.map_or(Duration::ZERO, |last| now - last));
+        self.last_tick = Some(now);
+    }
+
+    /// Applies the edits and saves that have arrived, then runs one frame that counts as `elapsed` of play.
+    pub(crate) fn tick_by(&mut self, elapsed: Duration) {
+        let was_playing = self.is_playing();
+        self.take_saved_level();
+        if let Some(server) = &mut self.server {
+            server.serve(&mut self.content);
+        }
+        // Time spent waiting in edit mode is not play time.
+        self.content.stage.update(if was_playing { elapsed } else { Duration::ZERO });
+        if let Some(greeting) = self.greeting.take() {
+            let _ = stdout().write_all(greeting.as_bytes());
+        }
+    }
+
+    /// Blocks until an edit, a request or a saved level has arrived, or `timeout` has passed.
+    pub(crate) fn wait_for_work(&self, timeout: Duration) {
+        self.wake.wait(timeout);
+    }
+
+    fn take_saved_level(&mut self) {
+        let Some(watcher) = &mut self.watcher else { return };
+        watcher.set_paused(self.server.as_ref().is_some_and(Server::has_owner));
+        if let Some(loaded) = watcher.take_saved() {
+            let path = watcher.path().display();
+            match self.content.replace(loaded) {
+                Ok(()) => report::line(format_args!("reloaded {path}")),
+                Err(error) => report::line(format_args!("error: cannot reload {path}: {error}")),
+            }
+        }
+    }
+}
+
+fn token_to_make(address: SocketAddr, given: Option<&str>) -> Result<Option<String>> {
+    let is_needed = given.is_none() && !address.ip().is_loopback();
+    is_needed.then(new_pairing_token).transpose().context("cannot make a pairing token")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_token_is_made_only_off_loopback_and_only_if_none_is_given() {
+        let made = |address: &str, given| token_to_make(address.parse().unwrap(), given).unwrap();
+        assert_eq!(made("0.0.0.0:7227", None).map(|token| token.len()), Some(32));
+        assert_eq!(made("0.0.0.0:7227", Some("chosen")), None);
+        assert_eq!(made("127.0.0.1:7227", None), None);
+        assert_eq!(made("[::1]:7227", None), None);
+    }
+}
