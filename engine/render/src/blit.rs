@@ -1,0 +1,60 @@
+use wgpu::BindingResource;
+
+use crate::Gpu;
+use crate::layouts::bind;
+
+/// Stretches one image over another. wgpu's own blitter filters only when it enlarges.
+pub struct Blitter {
+    gpu: Gpu,
+    pipeline: wgpu::RenderPipeline,
+    sampler: wgpu::Sampler,
+}
+
+impl Blitter {
+    pub fn new(gpu: &Gpu, target_format: wgpu::TextureFormat) -> Self {
+        let module = &gpu.device.create_shader_module(wgpu::include_wgsl!("shaders/blit.wgsl"));
+        let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some("blit"),
+            layout: None,
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                targets: &[Some(target_format.into())],
+            }),
+            primitive: Default::default(),
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        });
+        let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
+        let sampler =
+            gpu.device.create_sampler(&wgpu::SamplerDescriptor { mag_filter, min_filter, ..Default::default() });
+        Self { gpu: gpu.clone(), pipeline, sampler }
+    }
+
+    pub fn blit(&self, encoder: &mut wgpu::CommandEncoder, source: &wgpu::TextureView, target: &wgpu::TextureView) {
+        let resources = [BindingResource::TextureView(source), BindingResource::Sampler(&self.sampler)];
+        let bindings = bind(&self.gpu, &self.pipeline.get_bind_group_layout(0), resources);
+        let output = wgpu::RenderPassColorAttachment {
+            view: target,
+            depth_slice: None,
+            resolve_target: None,
+            ops: Default::default(),
+        };
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(output)],
+            ..Default::default()
+        });
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, &bindings, &[]);
+        pass.draw(0..3, 0..1);
+    }
+}

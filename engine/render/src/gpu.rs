@@ -1,0 +1,110 @@
+use std::sync::{Arc, OnceLock};
+
+#[derive(Debug, thiserror::Error)]
+pub enum RenderError {
+    #[error("found no graphics card with a Vulkan or Metal driver ({0}). On Debian, install mesa-vulkan-drivers")]
+    NoAdapter(#[from] wgpu::RequestAdapterError),
+    #[error("the graphics card could not be opened: {0}")]
+    NoDevice(#[from] wgpu::RequestDeviceError),
+    #[error("the graphics card failed: {0}")]
+    Failed(String),
+}
+
+/// An open graphics device. Cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Gpu {
+    pub instance: wgpu::Instance,
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    first_fault: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    const MULTIVIEW: wgpu::Features = wgpu::Features::MULTIVIEW.union(wgpu::Features::MULTISAMPLE_ARRAY);
+
+    /// An instance for [`Gpu::open`]. wgpu's `WGPU_*` environment variables apply.
+    pub fn instance() -> wgpu::Instance {
+        let descriptor = wgpu::InstanceDescriptor {
+            flags: wgpu::InstanceFlags::empty(),
+            ..wgpu::InstanceDescriptor::new_without_display_handle()
+        };
+        wgpu::Instance::new(descriptor.with_env())
+    }
+
+    pub fn headless() -> Result<Self, RenderError> {
+        Self::open(Self::instance(), None)
+    }
+
+    /// Opens the fastest adapter that can present to `surface`.
+    pub fn open(instance: wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self, RenderError> {
+        let adapter = pollster::block_on(instance.request_adapter(&wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::HighPerformance,
+            compatible_surface: surface,
+            ..Default::default()
+        }))?;
+        let (device, queue) = pollster::block_on(adapter.request_device(&Self::requirements(&adapter)))?;
+        Ok(Self::adopt(instance, adapter, device, queue))
+    }
+
+    /// What the renderer asks of a device that someone else opens.
+    pub fn requirements(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
+        // Debian 12's software rasteriser offers multiview, but puts both multisampled eyes in the first layer.
+        let info = adapter.get_info();
+        let is_broken = info.device_type == wgpu::DeviceType::Cpu && info.driver_info.starts_with("Mesa 22.");
+        wgpu::DeviceDescriptor {
+            required_features: if is_broken { wgpu::Features::empty() } else { adapter.features() & Self::MULTIVIEW },
+            required_limits: adapter.limits(),
+            ..Default::default()
+        }
+    }
+
+    /// Takes over a device that meets [`Gpu::requirements`]. From now on its errors go to [`Gpu::check`].
+    pub fn adopt(instance: wgpu::Instance, adapter: wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        let first_fault = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (first_fault.clone(), first_fault.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            on_error.get_or_init(|| error.to_string());
+        }));
+        device.set_device_lost_callback(move |_, message| {
+            on_loss.get_or_init(|| format!("the device was lost: {message}"));
+        });
+        Self { instance, adapter, device, queue, first_fault }
+    }
+
+    /// Fails from the device's first error on, since no later picture can be trusted.
+    pub fn check(&self) -> Result<(), RenderError> {
+        self.first_fault.get().map_or(Ok(()), |fault| Err(RenderError::Failed(fault.clone())))
+    }
+
+    /// Blocks until all submitted work is done.
+    pub fn finish(&self) -> Result<(), RenderError> {
+        let waited = self.device.poll(wgpu::PollType::wait_indefinitely());
+        self.check()?;
+        waited.map(drop).map_err(|error| RenderError::Failed(error.to_string()))
+    }
+
+    /// Whether two views are drawn in one pass.
+    pub fn has_multiview(&self) -> bool {
+        self.device.features().contains(Self::MULTIVIEW)
+    }
+
+    /// Describes a texture of `layers` plain images, to be adjusted with struct update syntax.
+    pub fn texture_descriptor(
+        size: glam::UVec2,
+        layers: u32,
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::TextureDescriptor<'static> {
+        wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: layers },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage,
+            view_formats: &[],
+        }
+    }
+}

@@ -1,0 +1,132 @@
+use std::f32::consts::{FRAC_PI_3, PI};
+
+use glam::{Mat3, Quat};
+use image::Rgba;
+use sacbe_level::components::{Decay, LightKind};
+
+use super::*;
+
+/// What a rough white wall shows under `lux`, lit and seen from nearly ahead, within the tone mapper's linear stretch.
+///
+/// glTF's model diffuses 96 %, and mirrors a quarter of the other 4 %. PBR Neutral subtracts 0.04.
+fn white_under(lux: f32) -> Vec3 {
+    Vec3::splat(0.97 * lux / PI - 0.04)
+}
+
+fn sun(intensity: f32) -> Light {
+    Light { kind: LightKind::Directional, intensity, ..Light::default() }
+}
+
+fn shining_from(direction: Vec3) -> Affine3A {
+    Affine3A::from_quat(Quat::from_rotation_arc(Vec3::Z, direction.normalize()))
+}
+
+#[test]
+fn sunlight_follows_the_cosine_of_its_angle() {
+    let mut studio = Studio::new();
+    studio.wall(matte());
+    studio.light(sun(2.0), Affine3A::IDENTITY);
+    assert_color(studio.middle(), white_under(2.0));
+    studio.light(sun(2.0), Affine3A::from_rotation_y(FRAC_PI_3) * scaled(7.0));
+    assert_color(studio.middle(), white_under(1.0));
+    studio.light(sun(2.0), Affine3A::from_rotation_y(PI));
+    assert_color(studio.middle(), Vec3::ZERO);
+}
+
+#[test]
+fn a_point_light_decays_by_its_power_of_the_distance() {
+    let mut studio = Studio::new();
+    studio.wall(matte());
+    let lux_at_two_metres = [(Decay::None, 2.4), (Decay::Linear, 1.2), (Decay::Quadratic, 0.6), (Decay::Cubic, 0.3)];
+    for (decay, lux) in lux_at_two_metres {
+        studio.light(Light { intensity: 2.4, decay, offset: Vec3::Z * 3.0, ..Light::default() }, ahead(2.0));
+        assert_color(studio.middle(), white_under(lux));
+    }
+}
+
+#[test]
+fn a_spot_lights_the_disc_that_its_angle_gives() {
+    let mut studio = Studio::new();
+    studio.wall(matte());
+    let angle_deg = 0.5_f32.atan().to_degrees();
+    let spot = Light { kind: LightKind::Spot, inner_angle_deg: angle_deg, outer_angle_deg: angle_deg, ..sun(2.0) };
+    studio.light(spot, Affine3A::IDENTITY);
+    let lit = studio.picture().pixels().filter(|pixel| pixel[0] > 0).count();
+    assert_near(lit as f32, PI * 16.0 * 16.0, 16.0);
+}
+
+#[test]
+fn a_white_surface_in_even_light_returns_all_of_it() {
+    let mut studio = Studio::new();
+    studio.light(Light { kind: LightKind::Ambient, ..sun(PI / 2.0) }, Affine3A::IDENTITY);
+    for (metallic, roughness) in [(0.0, 1.0), (0.0, 0.1), (1.0, 0.1), (1.0, 1.0)] {
+        studio.wall(Material { metallic, roughness, ..matte() });
+        let picture = studio.picture();
+        for at in [0, MIDDLE] {
+            assert_color(linear(&picture, at, at), Vec3::splat(0.5 - 0.04));
+        }
+    }
+}
+
+#[test]
+fn the_tone_mapper_gives_the_values_of_khronos_pbr_neutral() {
+    let mut studio = Studio::new();
+    // Worked from the specification: the linear stretch, the shoulder, and a bright colour losing saturation.
+    for (radiance, shown) in
+        [([0.54, 0.24, 0.14], [0.5, 0.2, 0.1]), ([1.0; 3], [0.869; 3]), ([4.0, 0.0, 0.0], [0.983, 0.306, 0.306])]
+    {
+        studio.wall(Material { emissive: radiance.into(), ..matte() });
+        assert_color(studio.middle(), shown);
+    }
+}
+
+#[test]
+fn normals_stay_square_to_a_sheared_stretched_and_mirrored_surface() {
+    let mut studio = Studio::new();
+    studio.light(sun(2.0), Affine3A::IDENTITY);
+    // Each keeps the square in its plane, while throwing its Z axis far off the normal.
+    for x_scale in [3.0, -3.0] {
+        let skew = Affine3A::from_mat3(Mat3::from_cols(Vec3::X * x_scale, Vec3::Y, vec3(4.0, 2.0, 0.5)));
+        studio.put(0, "square", Material { double_sided: false, ..matte() }, ahead(1.0) * skew);
+        assert_color(studio.middle(), white_under(2.0));
+    }
+}
+
+#[test]
+fn the_back_of_a_face_is_lit_if_double_sided_and_otherwise_not_drawn() {
+    let mut studio = Studio::new();
+    studio.light(sun(2.0), Affine3A::IDENTITY);
+    for (double_sided, shown) in [(true, white_under(2.0)), (false, Vec3::ZERO)] {
+        studio.put(0, "square", Material { double_sided, ..matte() }, ahead(1.0) * Affine3A::from_rotation_y(PI));
+        assert_color(studio.middle(), shown);
+    }
+}
+
+#[test]
+fn a_normal_map_leans_right_with_red_and_up_with_green() {
+    let mut studio = Studio::new();
+    studio.mesh("with tangents", &MeshData { tangents: vec![[1.0, 0.0, 0.0, 1.0]; 4], ..square() });
+    // The unit vector (1, 2, 2) / 3.
+    let map = studio.texture("map", &RgbaImage::from_pixel(1, 1, Rgba([170, 212, 212, 255])));
+    for mesh in ["square", "with tangents"] {
+        for x_scale in [1.0, -1.0] {
+            let material = Material { normal_texture: Some(map.clone()), ..matte() };
+            studio.put(0, mesh, material, ahead(1.0) * Affine3A::from_scale(vec3(x_scale, 1.0, 1.0)));
+            studio.light(sun(2.0), shining_from(vec3(x_scale, 2.0, 2.0)));
+            assert_color(studio.middle(), white_under(2.0));
+        }
+    }
+}
+
+#[test]
+fn a_level_without_lights_shows_each_side_of_a_box_differently() {
+    let mut studio = Studio::new();
+    studio.scene.set_environment(Environment::default());
+    let mut shades = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z].map(|normal| {
+        let rotation = Quat::from_rotation_arc(Vec3::Z, normal);
+        studio.put(0, "square", Material::default(), Affine3A::from_quat(rotation));
+        studio.picture_from(&[View { position: normal, rotation, ..View::default() }]).get_pixel(MIDDLE, MIDDLE)[1]
+    });
+    shades.sort_unstable();
+    assert!(shades[0] > 50 && shades.windows(2).all(|pair| pair[1] - pair[0] >= 4), "{shades:?}");
+}
