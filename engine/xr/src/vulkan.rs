@@ -1,0 +1,205 @@
+//! The Vulkan instance and device are made by the runtime, to wgpu's description, and then owned by wgpu.
+
+use std::ffi::{CStr, c_char};
+
+use ash::vk::{self, Handle};
+use openxr as xr;
+use sacbe_render::{Gpu, Renderer};
+use wgpu::hal;
+use wgpu::hal::api::Vulkan;
+
+use crate::XrError;
+use crate::error::Doing;
+
+pub(crate) type SessionParts = (xr::Session<xr::Vulkan>, xr::FrameWaiter, xr::FrameStream<xr::Vulkan>);
+
+fn failed(cause: impl ToString) -> XrError {
+    XrError::Vulkan(cause.to_string())
+}
+
+fn pointers(names: &[&'static CStr]) -> Vec<*const c_char> {
+    names.iter().map(|name| name.as_ptr()).collect()
+}
+
+/// Opens the graphics card that the headset is plugged into, and a session on it.
+pub(crate) fn open(runtime: &xr::Instance, system: xr::SystemId) -> Result<(Gpu, SessionParts), XrError> {
+    // SAFETY: the system's Vulkan loader is trusted to be one.
+    let entry = unsafe { ash::Entry::load() }.map_err(failed)?;
+    let maker = Maker { runtime, system, entry };
+    let (instance, hal_instance) = maker.instance()?;
+    // SAFETY: this runtime made the instance, which `hal_instance` keeps alive.
+    let physical_device = unsafe { runtime.vulkan_graphics_device(system, instance.handle().as_raw() as _) }
+        .doing("name its graphics card")?;
+    let hal_adapter = hal_instance.expose_adapter(vk::PhysicalDevice::from_raw(physical_device as _));
+    let hal_adapter = hal_adapter.ok_or_else(|| failed("its driver is too old"))?;
+    // SAFETY: the instance was made as `desired_extensions` asks, and the adapter is one of its own.
+    let (wgpu_instance, adapter) = unsafe {
+        let wgpu_instance = wgpu::Instance::from_hal::<Vulkan>(hal_instance);
+        let adapter = wgpu_instance.create_adapter_from_hal(hal_adapter);
+        (wgpu_instance, adapter)
+    };
+
+    let requirements = Gpu::requirements(&adapter);
+    let hal_device = maker.device(&instance, &adapter, &requirements)?;
+    let binding = xr::vulkan::SessionCreateInfo {
+        instance: instance.handle().as_raw() as _,
+        physical_device,
+        device: hal_device.device.raw_device().handle().as_raw() as _,
+        queue_family_index: hal_device.device.queue_family_index(),
+        queue_index: hal_device.device.queue_index(),
+    };
+    // SAFETY: the device was opened from this adapter, with these features and limits.
+    let (device, queue) = unsafe { adapter.create_device_from_hal(hal_device, &requirements) }.map_err(failed)?;
+    let gpu = Gpu::adopt(wgpu_instance, adapter, device, queue);
+    // SAFETY: the handles are those of `gpu`, and the guard keeps them alive for as long as the session.
+    let session = unsafe { runtime.create_session_with_guard(system, &binding, Box::new(gpu.clone())) };
+    Ok((gpu, session.doing("start a session")?))
+}
+
+struct Maker<'a> {
+    runtime: &'a xr::Instance,
+    system: xr::SystemId,
+    entry: ash::Entry,
+}
+
+impl Maker<'_> {
+    fn get_instance_proc_addr(&self) -> xr::sys::platform::VkGetInstanceProcAddr {
+        // SAFETY: two crates' declarations of one C function. They differ only in the names of their types.
+        unsafe { std::mem::transmute(self.entry.static_fn().get_instance_proc_addr) }
+    }
+
+    /// The newest that the runtime has been tested with, of those that have multiview and that wgpu knows.
+    fn api_version(&self) -> Result<u32, XrError> {
+        let needs = self.runtime.graphics_requirements::<xr::Vulkan>(self.system).doing("state its needs")?;
+        let [lowest, tested] = [needs.min_api_version_supported, needs.max_api_version_supported]
+            .map(|version| vk::make_api_version(0, version.major().into(), version.minor().into(), 0));
+        Ok(tested.clamp(vk::API_VERSION_1_1, vk::API_VERSION_1_3).max(lowest))
+    }
+
+    fn instance(&self) -> Result<(ash::Instance, hal::vulkan::Instance), XrError> {
+        let (version, flags) = (self.api_version()?, wgpu::InstanceFlags::empty());
+        let extensions = hal::vulkan::Instance::desired_extensions(&self.entry, version, flags).map_err(failed)?;
+        let names = pointers(&extensions);
+        let application = vk::ApplicationInfo::default().engine_name(c"Sacbe").api_version(version);
+        let info = vk::InstanceCreateInfo::default().application_info(&application).enabled_extension_names(&names);
+        // SAFETY: `info`, and all that it points to, outlives the call.
+        let made = unsafe {
+            self.runtime.create_vulkan_instance(self.system, self.get_instance_proc_addr(), (&raw const info).cast())
+        };
+        let handle = made.doing("start Vulkan")?.map_err(|code| failed(vk::Result::from_raw(code)))?;
+        // SAFETY: the instance was just made through this entry, with this version and at least these extensions.
+        // With no drop callback wgpu destroys it, and nothing else does.
+        unsafe {
+            let instance = ash::Instance::load(self.entry.static_fn(), vk::Instance::from_raw(handle as _));
+            let (android_version, has_optimus) = (0, false);
+            let hal_instance = hal::vulkan::Instance::from_raw(
+                self.entry.clone(),
+                instance.clone(),
+                version,
+                android_version,
+                None,
+                extensions,
+                flags,
+                Default::default(),
+                has_optimus,
+                None,
+            );
+            Ok((instance, hal_instance.map_err(failed)?))
+        }
+    }
+
+    fn device(
+        &self,
+        instance: &ash::Instance,
+        adapter: &wgpu::Adapter,
+        requirements: &wgpu::DeviceDescriptor<'_>,
+    ) -> Result<hal::OpenDevice<Vulkan>, XrError> {
+        // SAFETY: the adapter is only read, not destroyed.
+        let adapter = unsafe { adapter.as_hal::<Vulkan>() }.ok_or_else(|| failed("the adapter is not Vulkan's"))?;
+        let physical_device = adapter.raw_physical_device();
+        // SAFETY: the physical device is one of this instance's.
+        let families = unsafe { instance.get_physical_device_queue_family_properties(physical_device) };
+        let family = families.iter().position(|family| family.queue_flags.contains(vk::QueueFlags::GRAPHICS));
+        let family = family.ok_or_else(|| failed("it has no graphics queue"))? as u32;
+
+        let wgpu::DeviceDescriptor { required_features: features, required_limits, memory_hints, .. } = requirements;
+        let extensions = adapter.required_device_extensions(*features);
+        let mut vulkan_features = adapter.physical_device_features(&extensions, *features);
+        let names = pointers(&extensions);
+        let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0])];
+        let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&names);
+        let info = vulkan_features.add_to_device_create(info);
+        // SAFETY: `info`, and all that it points to, outlives the call. The runtime chose this physical device.
+        let made = unsafe {
+            let (lookup, physical_device) = (self.get_instance_proc_addr(), physical_device.as_raw() as _);
+            self.runtime.create_vulkan_device(self.system, lookup, physical_device, (&raw const info).cast())
+        };
+        let handle = made.doing("open the graphics card")?.map_err(|code| failed(vk::Result::from_raw(code)))?;
+        // SAFETY: the device was just made from this adapter, with this queue and at least these extensions and
+        // features. With no drop callback wgpu destroys it, and nothing else does.
+        let opened = unsafe {
+            let device = ash::Device::load(instance.fp_v1_0(), vk::Device::from_raw(handle as _));
+            adapter.device_from_raw(device, None, &extensions, *features, required_limits, memory_hints, family, 0)
+        };
+        opened.map_err(failed)
+    }
+}
+
+/// A swapchain with its images as textures. The fields' order drops the textures first.
+pub(crate) struct Images {
+    pub(crate) textures: Vec<wgpu::Texture>,
+    pub(crate) swapchain: xr::Swapchain<xr::Vulkan>,
+}
+
+impl Images {
+    /// Two layers of `size` pixels, to be drawn into and copied from. `session` must be on `gpu`.
+    pub(crate) fn new(gpu: &Gpu, session: &xr::Session<xr::Vulkan>, size: glam::UVec2) -> Result<Self, XrError> {
+        let known = |&raw: &u32| match vk::Format::from_raw(raw as _) {
+            vk::Format::R8G8B8A8_SRGB => Some((raw, wgpu::TextureFormat::Rgba8UnormSrgb)),
+            vk::Format::B8G8R8A8_SRGB => Some((raw, wgpu::TextureFormat::Bgra8UnormSrgb)),
+            _ => None,
+        };
+        let offered = session.enumerate_swapchain_formats().doing("list its image formats")?;
+        let (raw_format, format) = offered.iter().find_map(known).ok_or(XrError::Unsupported("8-bit sRGB images"))?;
+        let swapchain = session.create_swapchain(&xr::SwapchainCreateInfo {
+            create_flags: xr::SwapchainCreateFlags::EMPTY,
+            usage_flags: xr::SwapchainUsageFlags::COLOR_ATTACHMENT
+                | xr::SwapchainUsageFlags::TRANSFER_SRC
+                | xr::SwapchainUsageFlags::TRANSFER_DST
+                | xr::SwapchainUsageFlags::SAMPLED,
+            format: raw_format,
+            sample_count: 1,
+            width: size.x,
+            height: size.y,
+            face_count: 1,
+            array_size: 2,
+            mip_count: 1,
+        });
+        let swapchain = swapchain.doing("make images for the eyes")?;
+
+        let descriptor = Gpu::texture_descriptor(size, 2, format, Renderer::TARGET_USAGE);
+        let hal_descriptor = hal::TextureDescriptor {
+            label: None,
+            size: descriptor.size,
+            mip_level_count: descriptor.mip_level_count,
+            sample_count: descriptor.sample_count,
+            dimension: descriptor.dimension,
+            format,
+            usage: wgpu::TextureUses::COLOR_TARGET | wgpu::TextureUses::COPY_SRC | wgpu::TextureUses::COPY_DST,
+            memory_flags: hal::MemoryFlags::empty(),
+            view_formats: Vec::new(),
+        };
+        // SAFETY: each image is on this device and was made to this description. The runtime frees it, so a drop
+        // callback stops wgpu from doing so. `textures` is dropped before `swapchain`.
+        let wrap = |image| unsafe {
+            let (image, on_drop, memory) =
+                (vk::Image::from_raw(image), Box::new(|| ()), hal::vulkan::TextureMemory::External);
+            let texture =
+                gpu.device.as_hal::<Vulkan>()?.texture_from_raw(image, &hal_descriptor, Some(on_drop), memory);
+            Some(gpu.device.create_texture_from_hal::<Vulkan>(texture, &descriptor, wgpu::TextureUses::UNINITIALIZED))
+        };
+        let textures: Option<_> =
+            swapchain.enumerate_images().doing("list its images")?.into_iter().map(wrap).collect();
+        Ok(Self { textures: textures.ok_or_else(|| failed("the device is not Vulkan's"))?, swapchain })
+    }
+}
