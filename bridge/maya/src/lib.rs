@@ -3,7 +3,11 @@
 //!
 //! Internal to Sacbe: games use the `sacbe` crate.
 
+pub mod cache;
+mod graph;
+pub mod layout;
 pub mod node_types;
 pub mod poly_mesh;
 pub mod project;
 pub mod scene;
+pub mod translate;

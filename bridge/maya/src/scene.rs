@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use glam::DMat4;
 use sacbe_level::Diagnostic;
+use serde::{Deserialize, Serialize};
 
 use crate::poly_mesh::PolyMesh;
 
@@ -103,7 +104,8 @@ pub struct Node {
     pub problems: Vec<Diagnostic>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Attribute {
     /// Every number and boolean, and the index of a built-in enum.
     Number(f64),
