@@ -20,6 +20,7 @@ pub struct Stage {
     mirror: Mirror,
     /// While playing: the entities that were there when play began.
     before_play: Option<EntityHashSet>,
+    has_started: bool,
 }
 
 impl Stage {
@@ -29,7 +30,7 @@ impl Stage {
         app.cleanup();
         let registry = Registry::new(app.world_mut(), game)?;
         app.insert_resource(registry.clone());
-        Ok(Self { app, level: Level::default(), mirror: Mirror::new(registry), before_play: None })
+        Ok(Self { app, level: Level::default(), mirror: Mirror::new(registry), before_play: None, has_started: false })
     }
 
     pub fn registry(&self) -> &Registry {
@@ -73,6 +74,7 @@ impl Stage {
             self.world_mut().resource_mut::<PlayTime>().owe(elapsed);
         }
         self.app.update();
+        self.has_started = true;
     }
 
     pub fn is_playing(&self) -> bool {
@@ -81,6 +83,10 @@ impl Stage {
 
     /// Starts play mode from exactly the authored level, unless it is already running.
     pub fn play(&mut self) {
+        if !self.has_started {
+            // What `Startup` spawns must outlast play.
+            self.update(Duration::ZERO);
+        }
         if !self.is_playing() {
             self.repair();
             self.before_play = Some(self.world().iter_entities().map(|entity| entity.id()).collect());

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use bevy_app::FixedUpdate;
+use bevy_app::{FixedUpdate, Startup};
 use bevy_ecs::prelude::*;
 use sacbe_level::components::Light;
 use sacbe_world::{PlayTime, Stage};
@@ -82,4 +82,15 @@ fn stop_restores_the_authored_level_and_removes_what_play_made() {
     assert_eq!(*get::<Door>(&stage, "door"), Door { speed: 0.0, key: Some(entity(&stage, "key")), ..Door::default() });
     assert!(!stage.world().entity(entity(&stage, "door")).contains::<Burning>());
     assert!(stage.world().get_entity(spark).is_err() && stage.world().contains_resource::<Score>());
+}
+
+#[test]
+fn what_startup_spawns_outlasts_play_even_if_play_comes_first() {
+    let mut app = game::app();
+    app.add_systems(Startup, |mut commands: Commands| _ = commands.spawn(Name::new("sky")));
+    let mut stage = Stage::new(app, "test").unwrap();
+    stage.play();
+    stage.update(Duration::from_millis(100));
+    stage.stop();
+    assert_eq!(stage.world_mut().query::<&Name>().iter(stage.world()).count(), 1);
 }
