@@ -1,5 +1,8 @@
 //! All of a viewer but its display. A frame loop drives it: tick, draw, wait.
 
+#[cfg(test)]
+mod tests;
+
 use std::io::{Write, stdout};
 use std::net::SocketAddr;
 use std::path::Path;
@@ -109,18 +112,4 @@ impl Viewer {
 fn token_to_make(address: SocketAddr, given: Option<&str>) -> Result<Option<String>> {
     let is_needed = given.is_none() && !address.ip().is_loopback();
     is_needed.then(new_pairing_token).transpose().context("cannot make a pairing token")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_token_is_made_only_off_loopback_and_only_if_none_is_given() {
-        let made = |address: &str, given| token_to_make(address.parse().unwrap(), given).unwrap();
-        assert_eq!(made("0.0.0.0:7227", None).map(|token| token.len()), Some(32));
-        assert_eq!(made("0.0.0.0:7227", Some("chosen")), None);
-        assert_eq!(made("127.0.0.1:7227", None), None);
-        assert_eq!(made("[::1]:7227", None), None);
-    }
 }

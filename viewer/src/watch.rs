@@ -16,7 +16,7 @@ use crate::load::Loader;
 use crate::report;
 use crate::wake::Wake;
 
-const POLL: Duration = Duration::from_millis(100);
+pub(crate) const POLL: Duration = Duration::from_millis(100);
 
 pub(crate) struct Watcher {
     path: PathBuf,
@@ -134,12 +134,22 @@ struct Stamp {
     length: u64,
     modified: Option<SystemTime>,
     /// Differs when another file takes the name, even one copied with its modification time.
+    #[cfg(unix)]
+    inode: u64,
+    #[cfg(not(unix))]
     created: Option<SystemTime>,
 }
 
 impl Stamp {
     fn of(path: &Path) -> Option<Self> {
         let metadata = fs::metadata(path).ok()?;
-        Some(Self { length: metadata.len(), modified: metadata.modified().ok(), created: metadata.created().ok() })
+        Some(Self {
+            length: metadata.len(),
+            modified: metadata.modified().ok(),
+            #[cfg(unix)]
+            inode: std::os::unix::fs::MetadataExt::ino(&metadata),
+            #[cfg(not(unix))]
+            created: metadata.created().ok(),
+        })
     }
 }

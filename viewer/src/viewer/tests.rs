@@ -1,0 +1,108 @@
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use bevy_ecs::name::Name;
+use sacbe_level::{AssetStore, Edit, Entity, EntityId};
+use sacbe_link::{Publisher, Server};
+use serde_json::json;
+
+use super::{Viewer, token_to_make};
+use crate::Game;
+use crate::watch::POLL;
+
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+fn listening() -> Viewer {
+    let mut viewer = Viewer::new(Game::new("test").into_stage().unwrap());
+    viewer.listen("127.0.0.1:0".parse().unwrap()).unwrap();
+    viewer.greeting = None;
+    viewer
+}
+
+fn connect_owner(viewer: &Viewer) -> Publisher {
+    let owner = Publisher::new();
+    let put = Edit::Put { id: EntityId::from_text("only"), entity: Entity::new("from Maya").into() };
+    owner.publish(vec![put], &AssetStore::default()).unwrap();
+    owner.connect(&viewer.server.as_ref().unwrap().url(), None).unwrap();
+    owner
+}
+
+fn save(path: &Path, name: &str) {
+    let level = json!({ "format": "sacbe-level", "version": 1, "entities": [{ "id": "only", "name": name }] });
+    std::fs::write(path, level.to_string()).unwrap();
+}
+
+fn name(viewer: &Viewer) -> Option<&str> {
+    let stage = &viewer.content.stage;
+    stage.world().get(stage.entity(EntityId::from_text("only"))?).map(Name::as_str)
+}
+
+#[track_caller]
+fn tick_until(viewer: &mut Viewer, is_done: impl Fn(&Viewer) -> bool) {
+    let deadline = Instant::now() + PATIENCE;
+    while !is_done(viewer) {
+        assert!(Instant::now() < deadline, "it never happened");
+        viewer.wait_for_work(Duration::from_millis(5));
+        viewer.tick();
+    }
+}
+
+/// Gives the watcher time to do what it should not.
+fn let_watcher_run(viewer: &mut Viewer) {
+    std::thread::sleep(POLL * 5);
+    viewer.tick();
+}
+
+#[test]
+fn the_file_is_followed_only_while_no_owner_is_connected() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut viewer, path) = (listening(), folder.path().join("level.json"));
+    save(&path, "first");
+    viewer.open(&path, None).unwrap();
+    assert_eq!(name(&viewer), Some("first"));
+
+    let owner = connect_owner(&viewer);
+    tick_until(&mut viewer, |viewer| name(viewer) == Some("from Maya"));
+    save(&path, "saved while owned");
+    let_watcher_run(&mut viewer);
+    assert_eq!(name(&viewer), Some("from Maya"));
+
+    save(&path, "saved just before leaving");
+    drop(owner);
+    tick_until(&mut viewer, |viewer| !viewer.server.as_ref().is_some_and(Server::has_owner));
+    viewer.tick();
+    let_watcher_run(&mut viewer);
+    assert_eq!(name(&viewer), Some("from Maya"));
+
+    save(&path, "last");
+    tick_until(&mut viewer, |viewer| name(viewer) == Some("last"));
+}
+
+#[test]
+fn the_owners_check_finds_and_repairs_a_corrupt_world() {
+    let mut viewer = listening();
+    let owner = connect_owner(&viewer);
+    tick_until(&mut viewer, |_| owner.status()[0].synced);
+    let entity = viewer.content.stage.entity(EntityId::from_text("only")).unwrap();
+    viewer.content.stage.world_mut().despawn(entity);
+    owner.verify();
+    tick_until(&mut viewer, |_| owner.status()[0].repairs == 1 && owner.status()[0].verified);
+    assert_eq!(name(&viewer), Some("from Maya"));
+}
+
+#[test]
+fn a_game_can_leave_out_the_built_in_gameplay() {
+    let stage = Game::new("bare").without_gameplay().into_stage().unwrap();
+    let names: Vec<_> = stage.schema().components.keys().collect();
+    assert_eq!(names, ["Camera", "Clip", "Light", "Mesh", "Transform", "Visibility"]);
+}
+
+#[test]
+fn a_token_is_made_only_off_loopback_and_only_if_none_is_given() {
+    let made = |address: &str, given| token_to_make(address.parse().unwrap(), given).unwrap();
+    assert_eq!(made("0.0.0.0:7227", None).map(|token| token.len()), Some(32));
+    assert_eq!(made("0.0.0.0:7227", Some("chosen")), None);
+    assert_eq!(made("127.0.0.1:7227", None), None);
+    assert_eq!(made("[::1]:7227", None), None);
+}
