@@ -2,6 +2,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use bevy_ecs::name::Name;
+use sacbe_level::components::Transform;
 use sacbe_level::{AssetStore, Edit, Entity, EntityId};
 use sacbe_link::{Publisher, Server};
 use serde_json::json;
@@ -22,7 +23,10 @@ fn listening() -> Viewer {
 
 fn connect_owner(viewer: &Viewer) -> Publisher {
     let owner = Publisher::new();
-    let put = Edit::Put { id: EntityId::from_text("only"), entity: Entity::new("from Maya").into() };
+    let put = Edit::Put {
+        id: EntityId::from_text("only"),
+        entity: Entity::new("from Maya").with(&Transform::default()).into(),
+    };
     owner.publish(vec![put], &AssetStore::default()).unwrap();
     owner.connect(&viewer.server.as_ref().unwrap().url(), None).unwrap();
     owner
@@ -85,10 +89,11 @@ fn the_owners_check_finds_and_repairs_a_corrupt_world() {
     let owner = connect_owner(&viewer);
     tick_until(&mut viewer, |_| owner.status()[0].synced);
     let entity = viewer.content.stage.entity(EntityId::from_text("only")).unwrap();
-    viewer.content.stage.world_mut().despawn(entity);
+    // NaN in place of a default is the hard case: it reads as a refused value, which stands for the default.
+    viewer.content.stage.world_mut().get_mut::<Transform>(entity).unwrap().translation.x = f32::NAN;
     owner.verify();
     tick_until(&mut viewer, |_| owner.status()[0].repairs == 1 && owner.status()[0].verified);
-    assert_eq!(name(&viewer), Some("from Maya"));
+    assert_eq!(viewer.content.stage.world().get(entity), Some(&Transform::default()));
 }
 
 #[test]

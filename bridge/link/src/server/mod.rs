@@ -39,7 +39,7 @@ pub trait Host {
 
     /// Reads the level from the ECS world: its authored state, or with `live` its running values.
     ///
-    /// The world agrees with the level if the values that it can use are equal, so they may come back conformed.
+    /// A world that agrees with the level gives exactly the level, with whatever the ECS cannot hold.
     fn read_back(&mut self, live: bool) -> Result<Level, String>;
 
     /// Makes the world agree with the level again.

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, mpsc};
 use std::vec::IntoIter;
 
-use sacbe_level::{Asset, AssetHash, Digest, Edit, Entity, EntityId, Level, Schema};
+use sacbe_level::{Asset, AssetHash, Digest, Edit, EntityId, Level};
 use tungstenite::Message;
 
 use super::links::LinkIndex;
@@ -166,23 +166,13 @@ impl<'a> Turn<'a> {
 
     fn compare_world(&mut self) -> Result<(), String> {
         let world = self.host.read_back(false)?;
-        let (level, schema) = (self.host.level(), &self.shared.schema);
-        let held = |id, authored| world.get(id).is_some_and(|found| usable(schema, found) == usable(schema, authored));
-        match level.iter().find(|(id, authored)| level.hash_of(*id) != world.hash_of(*id) && !held(*id, authored)) {
+        let level = self.host.level();
+        match level.iter().find(|(id, _)| level.hash_of(*id) != world.hash_of(*id)) {
             Some((id, _)) => Err(format!("{} is not as authored", level.path_of(id))),
             None if world.len() != level.len() => Err("it has entities that the level lacks".into()),
             None => Ok(()),
         }
     }
-}
-
-/// What a world can hold of an entity that may have been authored under another schema.
-fn usable(schema: &Schema, entity: &Entity) -> Entity {
-    let mut conformed = entity.clone();
-    schema.conform_entity(&mut conformed);
-    let known = conformed.components.iter().filter(|(name, _)| schema.components.contains_key(*name));
-    let components = known.filter_map(|(name, value)| Some((name.clone(), schema.usable(name, value)?))).collect();
-    Entity { components, ..conformed }
 }
 
 fn list(level: &Level, buckets: &BucketSet) -> Answer {
