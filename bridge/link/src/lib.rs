@@ -24,9 +24,8 @@ mod socket;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use binary::TransformRow;
-pub use client::{Client, Patience, Snapshot};
+pub use client::{Client, Patience};
 pub use error::LinkError;
-pub use message::SnapshotEntity;
 pub use publisher::{Publisher, ViewerState, ViewerStatus};
 pub use server::{Host, Server, ServerOptions, new_pairing_token};
 

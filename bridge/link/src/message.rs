@@ -86,7 +86,7 @@ pub(crate) enum WorldCheck {
 
 /// An entity as a level file lists it.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub struct SnapshotEntity {
+pub(crate) struct SnapshotEntity {
     pub id: EntityId,
     #[serde(flatten)]
     pub entity: Arc<Entity>,

@@ -1,13 +1,13 @@
 //! The messages on their way between a script's calls and its connection's thread.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::convert::Infallible;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 
-use sacbe_level::Schema;
+use sacbe_level::{AssetHash, Schema};
 use tungstenite::Message;
 
-use super::{Patience, Snapshot};
+use super::Patience;
 use crate::dial::Target;
 use crate::message::{self, FromViewer, SnapshotEntity, ToViewer};
 use crate::socket::Poller;
@@ -18,6 +18,13 @@ const OUTBOX_BYTES: usize = 8 << 20;
 const WRITE_BYTES: usize = 256 << 10;
 /// Further refusals are only counted.
 const REFUSALS_KEPT: usize = 10;
+
+/// The answer to a request. Empty, unless that was for a snapshot.
+#[derive(Default)]
+pub(super) struct Snapshot {
+    pub entities: Vec<SnapshotEntity>,
+    pub assets: BTreeMap<String, AssetHash>,
+}
 
 #[derive(Default)]
 pub(super) struct Exchange {

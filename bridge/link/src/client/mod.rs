@@ -3,28 +3,20 @@
 mod exchange;
 mod patience;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use sacbe_level::{AssetHash, Edit, Entity, EntityId, Schema, Value};
+use sacbe_level::{Edit, Entity, EntityId, Level, Schema, Value};
 use tungstenite::Message;
 
 use crate::binary::{ROWS_PER_MESSAGE, TransformRow, encode_transforms};
 use crate::conformance::{conform_component, conform_entity};
 use crate::dial::{Target, awaited_greeting};
-use crate::message::{Role, SnapshotEntity, ToViewer, encode};
+use crate::message::{Role, ToViewer, encode};
 use crate::socket::Worker;
 use crate::{LinkError, limits, lock};
-use exchange::Exchange;
+use exchange::{Exchange, Snapshot};
 pub use patience::Patience;
-
-/// A level read back from a viewer's world.
-#[derive(Debug, Default)]
-pub struct Snapshot {
-    /// In the order of a level file.
-    pub entities: Vec<SnapshotEntity>,
-    pub assets: BTreeMap<String, AssetHash>,
-}
 
 /// Edits a viewer's level. Edits are sent at once, and wait only when too many are still unsent.
 ///
@@ -116,8 +108,10 @@ impl Client {
     }
 
     /// Reads the level back from the viewer's ECS world, after the edits so far. With `live`, its running values.
-    pub fn snapshot(&self, live: bool, patience: Patience<'_>) -> Result<Snapshot, LinkError> {
-        self.request(|request| ToViewer::Snapshot { request, live }, patience)
+    pub fn snapshot(&self, live: bool, patience: Patience<'_>) -> Result<Level, LinkError> {
+        let Snapshot { entities, assets } = self.request(|request| ToViewer::Snapshot { request, live }, patience)?;
+        let entities = entities.into_iter().map(|listed| (listed.id, Arc::unwrap_or_clone(listed.entity)));
+        Level::new(entities, assets).map_err(|error| LinkError::BadMessage(error.to_string()))
     }
 
     pub fn play(&self, patience: Patience<'_>) -> Result<(), LinkError> {

@@ -1,0 +1,129 @@
+from __future__ import annotations
+
+import contextlib
+import warnings
+import weakref
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from types import TracebackType
+from typing import Any
+
+from . import _native
+from ._transforms import packed
+
+_GRACE_AFTER_CTRL_C_SECS = 0.5
+
+
+def connect(url: str = _native.DEFAULT_URL, *, token: str | None = None, timeout: float = 30.0) -> Link:
+    """Connects to a running viewer, to edit the level that it has.
+
+    `token` is the viewer's pairing token, if it has one. `timeout` bounds this wait and every later one, in seconds.
+    """
+    return Link(_native.Client(url, token, timeout))
+
+
+class Link:
+    """A connection to a viewer, from `connect`. Threads may share one.
+
+    Each edit is sent at once, and is applied whole or not at all. One that the schema refuses raises `Error` at the
+    call, and one that the viewer refuses raises it at the next `flush`. Other edits are not affected.
+    """
+
+    def __init__(self, client: _native.Client) -> None:
+        self._client = client
+        self._finalizer = weakref.finalize(self, _close_forgotten, client)
+
+    @cached_property
+    def schema(self) -> dict[str, Any]:
+        """The viewer's schema: its `"game"`, and its `"components"` by name."""
+        return self._client.schema()
+
+    def spawn(
+        self, name: str, parent: str | None = None, components: Mapping[str, Mapping[str, Any]] | None = None
+    ) -> str:
+        """Creates an entity and returns its id. Omitted fields take their defaults."""
+        return self._client.spawn(name, parent, {} if components is None else components)
+
+    def set(self, entity: str, component: str, fields: Mapping[str, Any]) -> None:
+        """Changes the named fields, and leaves the others. An absent component is added, with its defaults."""
+        self._client.set(entity, component, fields)
+
+    def set_transforms(self, ids: Iterable[str], values: bytes | Iterable[Any]) -> None:
+        """Replaces the `Transform` of many entities, as one edit.
+
+        `values` has ten numbers for each id: translation, rotation (x, y, z, w) and scale. Bytes and arrays of 32-bit
+        floats are fastest; other sequences may be flat, or have a row for each id.
+        """
+        if isinstance(ids, str) or not isinstance(ids, Iterable):
+            raise _native.Error(f"ids must be a sequence of entities' ids, not {ids!r}")
+        self._client.set_transforms(ids, packed(values))
+
+    def rename(self, entity: str, name: str) -> None:
+        """Changes an entity's name. Its id stays."""
+        self._client.rename(entity, name)
+
+    def reparent(self, entity: str, parent: str | None) -> None:
+        """Moves an entity under `parent`, or to the top for `None`. Its `Transform` stays, so it may move in space."""
+        self._client.reparent(entity, parent)
+
+    def remove(self, entity: str, component: str) -> None:
+        """Removes a component, if the entity has it."""
+        self._client.remove(entity, component)
+
+    def despawn(self, entity: str) -> None:
+        """Removes an entity and everything below it. Refused while another entity links to any of them."""
+        self._client.despawn(entity)
+
+    def flush(self, timeout: float | None = None) -> None:
+        """Waits until the viewer has applied every edit so far. Raises for those that it refused, or on a timeout."""
+        self._client.flush(timeout)
+
+    def snapshot(self, live: bool = False) -> dict[str, Any]:
+        """The level as engine JSON, read back from the viewer's ECS world after the edits so far.
+
+        It has the authored values, or with `live` those of the running game.
+        """
+        return self._client.snapshot(bool(live))
+
+    def play(self) -> None:
+        """Starts play mode, which runs on top of the authored level and never changes it."""
+        self._client.play()
+
+    def stop(self) -> None:
+        """Returns to edit mode."""
+        self._client.stop()
+
+    def close(self) -> None:
+        """Flushes, and disconnects even if that raises. The viewer keeps the level."""
+        self._close(None)
+
+    def _close(self, timeout: float | None) -> None:
+        if self._finalizer.detach():
+            _flush_and_close(self._client, timeout)
+
+    def __enter__(self) -> Link:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, raised: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        if raised is None:
+            self.close()
+            return
+        # Earlier edits are still delivered, but a failure to must not hide what went wrong first.
+        with contextlib.suppress(_native.Error):
+            self._close(_GRACE_AFTER_CTRL_C_SECS if isinstance(raised, KeyboardInterrupt) else None)
+
+
+def _flush_and_close(client: _native.Client, timeout: float | None) -> None:
+    try:
+        client.flush(timeout)
+    finally:
+        client.close()
+
+
+def _close_forgotten(client: _native.Client) -> None:
+    try:
+        _flush_and_close(client, None)
+    except _native.Error as error:
+        warnings.warn(f"edits on a link that was never closed were not applied: {error}", RuntimeWarning, stacklevel=1)

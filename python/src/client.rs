@@ -1,0 +1,131 @@
+//! The connection behind `sacbe.Link`, which documents these calls.
+
+use std::time::Duration;
+
+use pyo3::prelude::*;
+use sacbe_level::{Edit, Entity, EntityId, Value};
+use sacbe_link::TransformRow;
+
+use crate::convert::{from_json, serialize, text, to_json};
+use crate::error::{error, guard};
+use crate::waiting::{self, wait};
+
+const ROW_BYTES: usize = size_of::<[f32; 10]>();
+
+/// Arguments are taken untyped, so that one of the wrong type is a `sacbe.Error` like any other bad value.
+type Argument<'py> = Bound<'py, PyAny>;
+
+#[pyclass(frozen, module = "sacbe._native")]
+pub(crate) struct Client {
+    link: sacbe_link::Client,
+    timeout: Duration,
+}
+
+impl Client {
+    fn id(&self, entity: &Argument<'_>) -> PyResult<EntityId> {
+        Ok(self.link.id_of(&text(entity, "an entity's id")?))
+    }
+
+    fn parent(&self, parent: Option<&Argument<'_>>) -> PyResult<Option<EntityId>> {
+        parent.map(|parent| self.id(parent)).transpose()
+    }
+
+    fn edit(&self, py: Python<'_>, make: impl FnOnce() -> PyResult<Edit>) -> PyResult<()> {
+        guard(|| make().and_then(|edit| wait(py, self.timeout, |patience| self.link.edit(edit, patience))))
+    }
+}
+
+#[pymethods]
+impl Client {
+    #[new]
+    fn new(url: &Argument<'_>, token: Option<&Argument<'_>>, timeout: &Argument<'_>) -> PyResult<Self> {
+        guard(|| {
+            let (py, url, timeout) = (url.py(), text(url, "the URL")?, waiting::timeout(timeout)?);
+            let token = token.map(|token| text(token, "the token")).transpose()?;
+            let link = wait(py, timeout, |patience| sacbe_link::Client::connect(&url, token.as_deref(), patience))?;
+            Ok(Self { link, timeout })
+        })
+    }
+
+    fn schema<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        guard(|| serialize(py, self.link.schema()))
+    }
+
+    fn spawn(&self, name: &Argument<'_>, parent: Option<&Argument<'_>>, components: &Argument<'_>) -> PyResult<String> {
+        guard(|| {
+            let (py, name, parent) = (name.py(), text(name, "an entity's name")?, self.parent(parent)?);
+            let components = match to_json(components).map_err(|cause| cause.describe("")) {
+                Ok(Value::Object(components)) => Ok(components.into_iter().collect()),
+                Ok(_) => Err(format!("components must be a dict keyed by component name, not {components:?}")),
+                Err(problem) => Err(problem),
+            };
+            let components = components.map_err(|problem| error(format!("entity {name:?}: {problem}")))?;
+            let entity = Entity { name, parent, components };
+            wait(py, self.timeout, |patience| self.link.spawn(entity, patience)).map(|id| id.to_string())
+        })
+    }
+
+    fn set(
+        &self,
+        py: Python<'_>,
+        entity: &Argument<'_>,
+        component: &Argument<'_>,
+        fields: &Argument<'_>,
+    ) -> PyResult<()> {
+        guard(|| {
+            let (id, component) = (self.id(entity)?, text(component, "a component's name")?);
+            let fields = to_json(fields).map_err(|cause| error(self.link.blame(id, &cause.describe(&component))))?;
+            wait(py, self.timeout, |patience| self.link.set(id, &component, fields, patience))
+        })
+    }
+
+    fn set_transforms(&self, py: Python<'_>, ids: &Argument<'_>, values: &[u8]) -> PyResult<()> {
+        guard(|| {
+            let ids = ids.try_iter()?.map(|id| self.id(&id?)).collect::<PyResult<Vec<_>>>()?;
+            if values.len() != ids.len() * ROW_BYTES {
+                let (count, given) = (ids.len(), values.len() as f64 / 4.0);
+                return Err(error(format!("expected ten 32-bit floats for each of {count} ids, found {given} in all")));
+            }
+            let row = |(id, bytes)| TransformRow { id, floats: bytemuck::pod_read_unaligned(bytes) };
+            let rows: Vec<_> = ids.into_iter().zip(values.chunks(ROW_BYTES)).map(row).collect();
+            wait(py, self.timeout, |patience| self.link.set_transforms(&rows, patience))
+        })
+    }
+
+    fn rename(&self, py: Python<'_>, entity: &Argument<'_>, name: &Argument<'_>) -> PyResult<()> {
+        self.edit(py, || Ok(Edit::Rename { id: self.id(entity)?, name: text(name, "an entity's name")? }))
+    }
+
+    fn reparent(&self, py: Python<'_>, entity: &Argument<'_>, parent: Option<&Argument<'_>>) -> PyResult<()> {
+        self.edit(py, || Ok(Edit::Reparent { id: self.id(entity)?, parent: self.parent(parent)? }))
+    }
+
+    fn remove(&self, py: Python<'_>, entity: &Argument<'_>, component: &Argument<'_>) -> PyResult<()> {
+        let component = text(component, "a component's name")?;
+        self.edit(py, || Ok(Edit::RemoveComponent { id: self.id(entity)?, component }))
+    }
+
+    fn despawn(&self, py: Python<'_>, entity: &Argument<'_>) -> PyResult<()> {
+        self.edit(py, || Ok(Edit::Despawn { id: self.id(entity)? }))
+    }
+
+    fn flush(&self, py: Python<'_>, timeout: Option<&Argument<'_>>) -> PyResult<()> {
+        guard(|| wait(py, timeout.map_or(Ok(self.timeout), waiting::timeout)?, |patience| self.link.flush(patience)))
+    }
+
+    fn snapshot<'py>(&self, py: Python<'py>, live: bool) -> PyResult<Bound<'py, PyAny>> {
+        guard(|| from_json(py, &wait(py, self.timeout, |wait| Ok(self.link.snapshot(live, wait)?.to_json_value()))?))
+    }
+
+    fn play(&self, py: Python<'_>) -> PyResult<()> {
+        guard(|| wait(py, self.timeout, |patience| self.link.play(patience)))
+    }
+
+    fn stop(&self, py: Python<'_>) -> PyResult<()> {
+        guard(|| wait(py, self.timeout, |patience| self.link.stop(patience)))
+    }
+
+    fn close(&self) {
+        self.link.close();
+    }
+}
