@@ -6,6 +6,7 @@
 pub mod cache;
 mod graph;
 pub mod layout;
+pub mod ma;
 pub mod node_types;
 pub mod poly_mesh;
 pub mod project;

@@ -1,0 +1,118 @@
+//! The normal at each corner. Corners that soft edges join share one.
+
+use glam::Vec3;
+
+use super::polygons::Polygons;
+use crate::poly_mesh::{CornerValues, UNMAPPED};
+
+/// How much each face counts towards a shared normal: Maya's `vertexNormalMethod`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Weighting {
+    by_angle: bool,
+    by_area: bool,
+}
+
+impl Weighting {
+    pub(super) fn of_method(method: Option<f64>) -> Self {
+        let method = method.map_or(3, |method| method as u32);
+        Self { by_angle: method & 1 != 0, by_area: method & 2 != 0 }
+    }
+}
+
+/// `area_vectors` holds [`Polygons::area_vector`] for each face.
+pub(super) fn normals(mesh: &Polygons, area_vectors: &[Vec3], weighting: Weighting) -> CornerValues<[f32; 3]> {
+    let (mut ids, is_shared) = smoothing_groups(mesh);
+    let mut sums = Vec::<Vec3>::with_capacity(mesh.points.len());
+    let sign = if mesh.is_reversed { -1.0 } else { 1.0 };
+    for (face, area_vector) in mesh.faces().zip(area_vectors) {
+        let direction = area_vector.normalize_or_zero() * sign;
+        let contribution = if weighting.by_area { *area_vector * sign } else { direction };
+        let mut flat_id = None;
+        let add = |sums: &mut Vec<Vec3>, normal| {
+            sums.push(normal);
+            sums.len() as u32 - 1
+        };
+        for corners in face.loops() {
+            for corner in corners.clone() {
+                if !is_shared[corner] {
+                    ids[corner] = *flat_id.get_or_insert_with(|| add(&mut sums, direction));
+                    continue;
+                }
+                // A corner points to an earlier one of its group, which by now holds the group's id.
+                let earlier = ids[corner] as usize;
+                ids[corner] = if earlier == corner { add(&mut sums, Vec3::ZERO) } else { ids[earlier] };
+                let mut weight = 1.0;
+                if weighting.by_angle {
+                    let before = if corner == corners.start { corners.end } else { corner } - 1;
+                    let after = if corner + 1 == corners.end { corners.start } else { corner + 1 };
+                    weight = angle(mesh.position(before), mesh.position(corner), mesh.position(after));
+                }
+                sums[ids[corner] as usize] += contribution * weight;
+            }
+        }
+    }
+    let mut values: Vec<_> = sums.into_iter().map(|sum| sum.normalize_or(Vec3::Y).to_array()).collect();
+    if !mesh.locked_normals.is_empty() {
+        values = lock(&mesh.locked_normals, &values, &mut ids);
+    }
+    values.shrink_to_fit();
+    CornerValues { values, ids }
+}
+
+fn angle(before: Vec3, at: Vec3, after: Vec3) -> f32 {
+    let radians = (before - at).angle_between(after - at);
+    if radians.is_finite() { radians } else { 0.0 }
+}
+
+/// For each corner, itself or an earlier corner that shares its normal; and whether any other does.
+fn smoothing_groups(mesh: &Polygons) -> (Vec<u32>, Vec<bool>) {
+    let mut links: Vec<u32> = (0..mesh.corner_points.len() as u32).collect();
+    let mut is_shared = vec![false; links.len()];
+    let mut join = |a: u32, b: u32| {
+        (is_shared[a as usize], is_shared[b as usize]) = (true, true);
+        let [a, b] = [a, b].map(|mut corner| {
+            while links[corner as usize] != corner {
+                links[corner as usize] = links[links[corner as usize] as usize];
+                corner = links[corner as usize];
+            }
+            corner
+        });
+        links[a.max(b) as usize] = a.min(b);
+    };
+    let mut first_use = vec![[UNMAPPED; 2]; mesh.smooth_edges.len()];
+    for face in mesh.faces() {
+        for corners in face.loops() {
+            for corner in corners.clone() {
+                let edge = mesh.corner_edges[corner] as usize;
+                if !mesh.smooth_edges[edge] {
+                    continue;
+                }
+                let ends = [corner as u32, if corner + 1 == corners.end { corners.start } else { corner + 1 } as u32];
+                let [start, end] = first_use[edge];
+                if start == UNMAPPED {
+                    first_use[edge] = ends;
+                } else if mesh.corner_points[end as usize] == mesh.corner_points[corner] {
+                    join(end, ends[0]);
+                    join(start, ends[1]);
+                }
+            }
+        }
+    }
+    (links, is_shared)
+}
+
+/// The pool in which locked normals replace computed ones. Equal normals within a group stay one.
+fn lock(locked: &[[f32; 3]], computed: &[[f32; 3]], ids: &mut [u32]) -> Vec<[f32; 3]> {
+    let mut values = Vec::new();
+    let mut latest = vec![UNMAPPED; computed.len()];
+    for (id, locked) in ids.iter_mut().zip(locked) {
+        let group = *id as usize;
+        let normal = Vec3::from(*locked).try_normalize().map_or(computed[group], Vec3::into);
+        if values.get(latest[group] as usize) != Some(&normal) {
+            latest[group] = values.len() as u32;
+            values.push(normal);
+        }
+        *id = latest[group];
+    }
+    values
+}

@@ -1,0 +1,225 @@
+//! The words and numbers of a statement.
+
+use std::borrow::Cow;
+
+use memchr::{memchr, memchr2, memmem};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Form {
+    Bare,
+    Quoted,
+    /// `("a" + "b")`.
+    Joined,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Word<'a> {
+    /// As written, less the quotes or brackets around it. That suits names, which hold no escapes.
+    pub raw: &'a str,
+    form: Form,
+}
+
+impl<'a> Word<'a> {
+    pub(super) fn text(self) -> Cow<'a, str> {
+        match self.form {
+            Form::Quoted if self.raw.contains('\\') => unescape(self.raw).into(),
+            Form::Joined => {
+                Words::new(self.raw).filter(|part| part.form == Form::Quoted).map(|part| unescape(part.raw)).collect()
+            }
+            _ => self.raw.into(),
+        }
+    }
+
+    /// The word as an unquoted whole number.
+    pub(super) fn count(self) -> Option<usize> {
+        (self.form == Form::Bare).then(|| self.raw.parse().ok())?
+    }
+
+    /// The name of the flag that this word is, without its dash.
+    pub(super) fn flag(self) -> Option<&'a str> {
+        let name = self.raw.strip_prefix('-').filter(|_| self.form == Form::Bare)?;
+        (name.as_bytes().first()?.is_ascii_alphabetic() && number(self.raw).is_none()).then_some(name)
+    }
+}
+
+/// A cursor in the text of a statement.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Words<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+impl<'a> Words<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        Self { text, at: 0 }
+    }
+
+    /// The text from the next word on.
+    pub(super) fn rest(&self) -> &'a str {
+        after_blanks(&self.text[self.at..])
+    }
+
+    /// The empty text just after the last word taken, to locate that word.
+    pub(super) fn here(&self) -> &'a str {
+        &self.text[self.at..self.at]
+    }
+
+    pub(super) fn peek(&self) -> Option<Word<'a>> {
+        let mut ahead = *self;
+        ahead.next()
+    }
+
+    /// The bytes from the next word on.
+    #[inline]
+    fn advance(&mut self) -> &'a [u8] {
+        let bytes = self.text.as_bytes();
+        while let Some(&byte) = bytes.get(self.at) {
+            if byte > b' ' {
+                if byte == b'/' {
+                    self.at = self.text.len() - self.rest().len();
+                }
+                break;
+            }
+            self.at += 1;
+        }
+        &bytes[self.at..]
+    }
+
+    /// Takes the next word if it is a whole number.
+    #[inline]
+    pub(super) fn integer(&mut self) -> Option<i64> {
+        let bytes = self.advance();
+        let sign = usize::from(*bytes.first()? == b'-');
+        let (mut end, mut value) = (sign, 0_i64);
+        while let Some(digit) = bytes.get(end).map(|byte| byte.wrapping_sub(b'0')).filter(|&digit| digit < 10) {
+            value = value.wrapping_mul(10).wrapping_add(digit.into());
+            end += 1;
+        }
+        if !(1..=18).contains(&(end - sign)) || !ends_word(bytes, end) {
+            return None;
+        }
+        self.at += end;
+        Some(if sign == 1 { -value } else { value })
+    }
+
+    /// Takes the next word if it is a number.
+    #[inline]
+    pub(super) fn float(&mut self) -> Option<f32> {
+        let bytes = self.advance();
+        match fast_float2::parse_partial(bytes) {
+            Ok((value, end)) if ends_word(bytes, end) => {
+                self.at += end;
+                Some(value)
+            }
+            _ => self.double().map(|value| value as f32),
+        }
+    }
+
+    /// Takes the next word if it is a number or a boolean.
+    pub(super) fn double(&mut self) -> Option<f64> {
+        let mut ahead = *self;
+        let value = number(ahead.next()?.raw)?;
+        *self = ahead;
+        Some(value)
+    }
+
+    /// What stands where a number should.
+    pub(super) fn not_a_number(&self) -> String {
+        match self.peek() {
+            Some(word) => format!("`{}` stands where a number should", word.raw.chars().take(40).collect::<String>()),
+            None => "numbers are missing".into(),
+        }
+    }
+}
+
+impl<'a> Iterator for Words<'a> {
+    type Item = Word<'a>;
+
+    fn next(&mut self) -> Option<Word<'a>> {
+        let bytes = self.advance();
+        let (form, end) = match bytes.first()? {
+            b'"' => (Form::Quoted, string_end(bytes, 1)),
+            b'(' => (Form::Joined, bracket_end(bytes)),
+            _ => (Form::Bare, bytes.iter().position(|&byte| byte <= b' ' || byte == b'"')),
+        };
+        let (end, delimiter) = (end.unwrap_or(bytes.len()), usize::from(form != Form::Bare));
+        let raw = &self.text[self.at + delimiter..self.at + end];
+        self.at = self.text.len().min(self.at + end + delimiter);
+        Some(Word { raw, form })
+    }
+}
+
+#[inline]
+fn ends_word(bytes: &[u8], at: usize) -> bool {
+    bytes.get(at).is_none_or(|&byte| byte <= b' ')
+}
+
+fn number(word: &str) -> Option<f64> {
+    match word {
+        "yes" | "on" | "true" => Some(1.0),
+        "no" | "off" | "false" => Some(0.0),
+        // Windows writes `1.#INF`, `-1.#IND` and `-nan(ind)`.
+        _ => fast_float2::parse(word).ok().or_else(|| (word.contains(".#") || word.contains("nan(")).then_some(f64::NAN)),
+    }
+}
+
+/// `text` from its first character that is neither white space nor in a comment.
+pub(super) fn after_blanks(text: &str) -> &str {
+    let bytes = text.as_bytes();
+    let mut at = 0;
+    loop {
+        at += bytes[at..].iter().take_while(|&&byte| byte <= b' ').count();
+        match comment_end(bytes, at) {
+            Some(end) => at = end,
+            None => return &text[at..],
+        }
+    }
+}
+
+/// The position after the comment that starts at `at`, if one does.
+pub(super) fn comment_end(bytes: &[u8], at: usize) -> Option<usize> {
+    let length = match &bytes[at..] {
+        [b'/', b'/', rest @ ..] => memchr2(b'\n', b'\r', rest).map_or(rest.len(), |end| end + 1),
+        [b'/', b'*', rest @ ..] => memmem::find(rest, b"*/").map_or(rest.len(), |end| end + 2),
+        _ => return None,
+    };
+    Some(at + 2 + length)
+}
+
+/// The position of the quote that closes a string whose content starts at `at`.
+pub(super) fn string_end(bytes: &[u8], mut at: usize) -> Option<usize> {
+    loop {
+        at += memchr2(b'"', b'\\', bytes.get(at..)?)?;
+        if bytes[at] == b'"' {
+            return Some(at);
+        }
+        at += 2;
+    }
+}
+
+fn bracket_end(bytes: &[u8]) -> Option<usize> {
+    let mut at = 1;
+    loop {
+        at += memchr2(b')', b'"', &bytes[at..])?;
+        if bytes[at] == b')' {
+            return Some(at);
+        }
+        at = string_end(bytes, at + 1)? + 1;
+    }
+}
+
+fn unescape(mut raw: &str) -> String {
+    let mut text = String::with_capacity(raw.len());
+    while let Some(at) = memchr(b'\\', raw.as_bytes()) {
+        text.push_str(&raw[..at]);
+        let mut rest = raw[at + 1..].chars();
+        text.extend(rest.next().map(|escaped| match escaped {
+            'n' => '\n',
+            't' => '\t',
+            'r' => '\r',
+            other => other,
+        }));
+        raw = rest.as_str();
+    }
+    text + raw
+}
