@@ -17,7 +17,10 @@ fn edit_at_random(scene: &mut Builder, random: &mut Random) {
     let (transform, other) = (pick(scene, random, Role::Transform), pick(scene, random, Role::Transform));
     let parent = other.filter(|_| random.below(3) > 0);
     let (shape, shader) = (pick(scene, random, Role::Shape), pick(scene, random, Role::Other));
-    let Some(key) = transform else { return _ = scene.transform("first", None, random.matrix()) };
+    let Some(key) = transform else {
+        scene.transform("first", None, random.matrix());
+        return;
+    };
     match (random.below(18), shape, shader) {
         (0..=2, ..) => _ = scene.transform(&format!("n{}", scene.keys), parent, random.matrix()),
         (3, ..) => drop(scene.square(key, "lambert")),
