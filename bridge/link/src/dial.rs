@@ -119,6 +119,8 @@ pub(crate) fn awaited_greeting(url: &str) -> String {
 fn connect_to(address: SocketAddr, poller: &mut Poller) -> Result<TcpStream, LinkError> {
     let mut tcp = TcpStream::connect(address)?;
     poller.watch(&mut tcp, Interest::WRITABLE)?;
+    // Asked any sooner, Windows gives the peer's address while it is still connecting.
+    poller.await_socket()?;
     let peer = poller.retry(|| match tcp.take_error()?.map_or_else(|| tcp.peer_addr(), Err) {
         Err(error) if error.kind() == ErrorKind::NotConnected => Ok(None),
         peer => Ok(Some(peer?)),

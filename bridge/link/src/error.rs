@@ -41,6 +41,8 @@ pub enum LinkError {
     Silent(Duration),
     #[error("timed out after {:.1} s waiting for {what}", .after.as_secs_f64())]
     Timeout { what: String, after: Duration },
+    #[error("an internal error in Sacbe ended the connection")]
+    Panicked,
     #[error("the wait was interrupted")]
     Interrupted,
     #[error("the link is closed")]

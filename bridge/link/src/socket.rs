@@ -3,7 +3,9 @@
 //! Readiness is edge-triggered: a thread may sleep only once `receive` has returned `None`, or if something will wake
 //! it when it is to read again.
 
+use std::convert::Infallible;
 use std::io::{self, ErrorKind, Read, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
@@ -24,7 +26,7 @@ const WAKER: Token = Token(1);
 /// Heartbeats that may be missed before a peer counts as gone.
 const MISSED_HEARTBEATS: u32 = 5;
 /// How long each step of opening a connection may take.
-pub(crate) const GREETING_TIMEOUT: Duration = Duration::from_secs(10);
+const GREETING_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Wakes or stops one thread.
 pub(crate) struct Signal {
@@ -72,6 +74,12 @@ impl Drop for Worker {
     }
 }
 
+/// Runs a connection, and gives the reason for its end.
+pub(crate) fn until_it_ends(connection: impl FnOnce() -> Result<Infallible, LinkError>) -> LinkError {
+    let Err(error) = catch_unwind(AssertUnwindSafe(connection)).unwrap_or(Err(LinkError::Panicked));
+    error
+}
+
 pub(crate) struct Poller {
     poll: Poll,
     events: Events,
@@ -110,6 +118,18 @@ impl Poller {
                 None => self.sleep(Some(deadline))?,
             }
         }
+    }
+
+    /// Sleeps until the socket itself is ready, whatever else wakes the thread.
+    pub(crate) fn await_socket(&mut self) -> Result<(), LinkError> {
+        let deadline = Instant::now() + GREETING_TIMEOUT;
+        while Instant::now() < deadline {
+            self.sleep(Some(deadline))?;
+            if self.events.iter().any(|event| event.token() == SOCKET) {
+                return Ok(());
+            }
+        }
+        Err(LinkError::Silent(GREETING_TIMEOUT))
     }
 
     pub(crate) fn shake_hands<R: HandshakeRole>(
@@ -264,7 +284,7 @@ impl<'a> Socket<'a> {
     /// Sends a last message. Closing with input unread would reset the connection, and could lose that message.
     pub(crate) fn close_with(mut self, last: &impl Serialize) -> Result<(), LinkError> {
         self.queue_json(last)?;
-        self.queue(Message::Close(None)).or_else(|_| self.flush().map(drop))?;
+        unless_blocked(self.ws.close(None))?;
         let deadline = Instant::now() + Duration::from_secs(2);
         let mut ignored = [0; 4096];
         while Instant::now() < deadline {

@@ -10,7 +10,7 @@ use tungstenite::Message;
 use super::Patience;
 use crate::dial::Target;
 use crate::message::{self, FromViewer, SnapshotEntity, ToViewer};
-use crate::socket::Poller;
+use crate::socket::{Poller, until_it_ends};
 use crate::{LinkError, lock};
 
 /// Calls wait while this much is unsent.
@@ -113,8 +113,7 @@ impl Exchange {
     }
 
     pub(super) fn run(&self, mut target: Target, poller: &mut Poller) {
-        let Err(error) = self.converse(&mut target, poller);
-        self.end(error);
+        self.end(until_it_ends(|| self.converse(&mut target, poller)));
     }
 
     fn converse(&self, target: &mut Target, poller: &mut Poller) -> Result<Infallible, LinkError> {

@@ -95,7 +95,7 @@ impl Pending {
         let Self { entities, assets } = std::mem::take(self);
         let entities = entities.into_iter().map(|(id, held)| (id, held, level.get(id).cloned())).collect();
         let edits = assets.into_keys().map(|name| Edit::SetAsset { hash: level.assets().get(&name).copied(), name });
-        Batch { entities, edits: edits.collect(), rows: Vec::new(), digest: level.digest().total() }
+        Batch { entities, edits: edits.collect(), rows: Vec::new(), latest: None, digest: level.digest().total() }
     }
 }
 
@@ -104,6 +104,8 @@ pub(super) struct Batch {
     entities: Vec<(EntityId, Held, Option<Arc<Entity>>)>,
     edits: Vec<Edit>,
     rows: Vec<TransformRow>,
+    /// The entity that `edits` came from.
+    latest: Option<Arc<Entity>>,
     /// What the viewer's digest must be afterwards.
     pub digest: u64,
 }
@@ -114,7 +116,11 @@ impl Batch {
     }
 
     pub(super) fn next_part(&mut self) -> Result<Option<Message>, LinkError> {
-        if let Some(part) = encode_part("edits", &mut std::iter::from_fn(|| self.next_edit()))? {
+        let edits = encode_part("edits", &mut std::iter::from_fn(|| self.next_edit()));
+        let name = self.latest.as_ref().map_or("", |entity| &entity.name);
+        if let Some(part) =
+            edits.map_err(|error| LinkError::Refused(format!("entity {name:?} cannot be sent: {error}")))?
+        {
             return Ok(Some(part));
         }
         let rows = std::mem::take(&mut self.rows);
@@ -124,7 +130,9 @@ impl Batch {
     /// `None` at the end, and while a message's worth of transforms waits.
     fn next_edit(&mut self) -> Option<Edit> {
         while self.edits.is_empty() && self.rows.len() < ROWS_PER_MESSAGE {
-            match self.entities.pop()? {
+            let change = self.entities.pop()?;
+            self.latest.clone_from(&change.2);
+            match change {
                 (id, Held::Entity(old), Some(new)) => self.add_differences(id, &old, &new),
                 (id, _, state) => self.edits.push(Edit::to_state(id, state)),
             }

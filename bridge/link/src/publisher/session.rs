@@ -1,10 +1,10 @@
 //! One viewer's thread: connect, compare, then send what changes, for as long as the publisher wants.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::collections::{HashMap, VecDeque};
+use std::convert::Infallible;
 use std::time::{Duration, Instant};
 
-use sacbe_level::{AssetHash, Digest, EntityId};
+use sacbe_level::{Digest, EntityId};
 
 use super::Shared;
 use super::pending::{Batch, Pending};
@@ -12,7 +12,7 @@ use super::state::{Follower, Progress, Source};
 use super::uploads::{Upload, Uploads};
 use crate::dial::Target;
 use crate::message::{self, BucketSet, FromViewer, Hash64, ToViewer, WorldCheck};
-use crate::socket::{Poller, Socket};
+use crate::socket::{Poller, Socket, until_it_ends};
 use crate::{LinkError, lock};
 
 const FIRST_BACKOFF: Duration = Duration::from_millis(25);
@@ -24,11 +24,9 @@ pub(super) fn follow(mut target: Target, url: &str, shared: &Shared, poller: &mu
     let mut backoff = FIRST_BACKOFF;
     loop {
         let mut session = Session::new(url, shared);
-        let ended = catch_unwind(AssertUnwindSafe(|| session.run(&mut target, poller)));
-        let error = match ended {
-            Ok(Err(LinkError::Closed)) => return,
-            Ok(Err(error)) => error.to_string(),
-            Err(_) => "an internal error in Sacbe ended the connection".into(),
+        let error = match until_it_ends(|| session.run(&mut target, poller)) {
+            LinkError::Closed => return,
+            error => error.to_string(),
         };
         if let Some(follower) = lock(&shared.state).followers.get_mut(url) {
             (follower.session, follower.last_error) = (None, Some(error));
@@ -82,7 +80,7 @@ impl<'a> Session<'a> {
         Self { url, shared, phase: Phase::Uncompared, sending, revision, in_flight, uploads, has_settled }
     }
 
-    fn run(&mut self, target: &mut Target, poller: &mut Poller) -> Result<std::convert::Infallible, LinkError> {
+    fn run(&mut self, target: &mut Target, poller: &mut Poller) -> Result<Infallible, LinkError> {
         let (mut socket, schema) = target.dial(poller)?;
         {
             let mut state = lock(&self.shared.state);
@@ -92,18 +90,15 @@ impl<'a> Session<'a> {
         }
         loop {
             // Reading comes first: a viewer that gives up says why, and then a write would only fail.
-            let mut busy = false;
             while let Some(message) = socket.receive()? {
                 if !message.is_ping() && !message.is_pong() {
                     let message = message::decode(&message)?;
                     self.locked(&mut socket, |session, view| session.handle(message, view))??;
                 }
             }
-            if socket.flush()? {
-                busy = self.send(&mut socket)?;
+            if socket.flush()? && self.send(&mut socket)? {
                 socket.flush()?;
-            }
-            if !busy {
+            } else {
                 socket.check_alive()?;
                 socket.sleep()?;
             }
@@ -208,7 +203,7 @@ impl<'a> Session<'a> {
                 hashes.extend(part.into_iter().map(|(id, hash)| (id, hash.0)));
             }
             (FromViewer::Listed { assets }, Phase::Listing { buckets, hashes, .. }) => {
-                view.learn(buckets, std::mem::take(hashes), assets);
+                view.progress.pending.learn(buckets, std::mem::take(hashes), assets, &view.source.level);
                 self.phase = Phase::Streaming;
             }
             _ => return Err(LinkError::out_of_turn()),
@@ -250,9 +245,5 @@ impl View<'_> {
         let differing: Vec<_> = (0..Digest::BUCKETS).filter(|bucket| ours[*bucket] != theirs[*bucket].0).collect();
         let occupied = differing.iter().copied().filter(|bucket| theirs[*bucket].0 != 0).collect();
         Ok(Phase::Listing { buckets: BucketSet::of(&differing), occupied: Some(occupied), hashes: HashMap::new() })
-    }
-
-    fn learn(&mut self, buckets: &BucketSet, hashes: HashMap<EntityId, u64>, names: BTreeMap<String, AssetHash>) {
-        self.progress.pending.learn(buckets, hashes, names, &self.source.level);
     }
 }

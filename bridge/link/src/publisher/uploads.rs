@@ -6,7 +6,8 @@ use sacbe_level::{Asset, AssetHash, AssetStore};
 use tungstenite::Message;
 
 use crate::binary::encode_chunk;
-use crate::limits;
+use crate::message::{ToViewer, encode};
+use crate::{LinkError, limits};
 
 const CHUNK_BYTES: usize = 64 << 10;
 /// The most that can lie ahead of an edit, in the system's buffers and on the wire.
@@ -18,10 +19,10 @@ pub(super) enum Upload {
 }
 
 impl Upload {
-    pub(super) fn encode(self) -> Result<Message, crate::LinkError> {
+    pub(super) fn encode(self) -> Result<Message, LinkError> {
         match self {
             Self::Chunk(asset, range) => Ok(encode_chunk(&asset, range)),
-            Self::Cancel(hash) => crate::message::encode(&crate::message::ToViewer::CancelAsset(hash)),
+            Self::Cancel(hash) => encode(&ToViewer::CancelAsset(hash)),
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use sacbe_level::schema::Reference;
-use sacbe_level::{Entity, EntityId, Level, Schema};
+use sacbe_level::schema::{Conformed, Reference};
+use sacbe_level::{Entity, EntityId, Level, Schema, Value};
 
 /// Built when first asked, and again if anything but a script has changed the level since.
 #[derive(Default)]
@@ -43,19 +43,31 @@ impl LinkIndex {
 }
 
 fn pairs<'a>(schema: &'a Schema, id: EntityId, entity: &'a Entity) -> impl Iterator<Item = (EntityId, EntityId)> {
-    references(schema, entity).filter_map(move |(_, _, reference)| match reference {
-        Reference::Entity(target) => Some((target, id)),
-        Reference::Asset(_) => None,
+    links(schema, entity).map(move |(_, target)| (target, id))
+}
+
+/// The entities that `entity` links to, each with its field.
+pub(super) fn links<'a>(schema: &'a Schema, entity: &'a Entity) -> impl Iterator<Item = (String, EntityId)> {
+    let can_link = |name| schema.component(name).is_some_and(|(_, it)| it.fields.iter().any(|it| it.ty.holds_links()));
+    let components = entity.components.iter().filter(move |(name, _)| can_link(name));
+    components.flat_map(|(name, value)| targets(schema, name, value)).filter_map(|(field, target)| match target {
+        Target::Entity(id) => Some((field, id)),
+        Target::Asset(_) => None,
     })
 }
 
-/// Each entity and asset that `entity` names, with the component and field that name it.
-pub(super) fn references<'a>(
-    schema: &'a Schema,
-    entity: &'a Entity,
-) -> impl Iterator<Item = (&'a str, &'a str, Reference<'a>)> {
-    entity.components.iter().flat_map(|(component, value)| {
-        let found = schema.references(component, value).into_iter();
-        found.map(move |(field, reference)| (component.as_str(), field, reference))
-    })
+#[derive(PartialEq)]
+pub(super) enum Target {
+    Entity(EntityId),
+    Asset(String),
+}
+
+/// What a component names, each with its field, such as `Door.key`. The value may be stored under former names.
+pub(super) fn targets(schema: &Schema, component: &str, value: &Value) -> Vec<(String, Target)> {
+    let Conformed { name, value, .. } = schema.conform(component, value);
+    let target = |reference| match reference {
+        Reference::Entity(id) => Target::Entity(id),
+        Reference::Asset(name) => Target::Asset(name.into()),
+    };
+    schema.references(&name, &value).into_iter().map(|(field, it)| (format!("{name}.{field}"), target(it))).collect()
 }

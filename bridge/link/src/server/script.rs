@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use sacbe_level::schema::{Field, FieldType, Reference, find_field};
+use sacbe_level::schema::{Field, FieldType, find_field};
 use sacbe_level::{Edit, Entity, EntityId, Level, Schema, Value};
 
 use super::Host;
-use super::links::{LinkIndex, references};
+use super::links::{LinkIndex, Target, links, targets};
 use crate::binary::TRANSFORM;
 use crate::conformance::{conform_component, conform_entity};
 
@@ -26,22 +26,22 @@ pub(super) enum Step {
 pub(super) fn apply(
     host: &mut dyn Host,
     schema: &Schema,
-    links: &mut LinkIndex,
+    index: &mut LinkIndex,
     steps: Vec<Step>,
 ) -> Result<(), String> {
     let mut draft = Draft { level: host.level(), schema, changed: BTreeMap::new() };
     steps.into_iter().try_for_each(|step| draft.step(step))?;
-    draft.check_references(links)?;
+    draft.check_references(index)?;
     let (level, changed) = (draft.level, draft.changed);
-    let indexed = if links.describes(level) { Some(changed.keys()) } else { None };
-    let before: Option<Vec<_>> = indexed.map(|ids| ids.map(|id| (*id, level.get(*id).cloned())).collect());
+    let before: Option<Vec<_>> =
+        index.describes(level).then(|| changed.keys().map(|id| (*id, level.get(*id).cloned())).collect());
     let edits = changed.into_iter().map(|(id, entity)| Edit::to_state(id, entity.map(Arc::new)));
     host.apply(edits.collect()).map_err(|error| error.to_string())?;
     if let Some(before) = before {
         for (id, old) in before {
-            links.replace(schema, id, old.as_deref(), host.level().get(id).map(Arc::as_ref));
+            index.replace(schema, id, old.as_deref(), host.level().get(id).map(Arc::as_ref));
         }
-        links.now_describes(host.level());
+        index.now_describes(host.level());
     }
     Ok(())
 }
@@ -134,33 +134,55 @@ impl Draft<'_> {
         Ok(())
     }
 
-    fn check_references(&self, links: &mut LinkIndex) -> Result<(), String> {
-        self.changed.keys().try_for_each(|id| self.check_references_of(*id))?;
-        let mut removed = self.changed.iter().filter(|(_, entity)| entity.is_none()).peekable();
-        if removed.peek().is_some() {
-            links.refresh(self.level, self.schema);
-        }
-        removed.flat_map(|(id, _)| links.sources(*id)).try_for_each(|source| self.check_references_of(source))
-    }
-
-    fn check_references_of(&self, id: EntityId) -> Result<(), String> {
-        let Some(entity) = self.get(id) else { return Ok(()) };
-        let is_new = |found| self.level.get(id).is_none_or(|old| references(self.schema, old).all(|had| had != found));
-        for found @ (component, field, reference) in references(self.schema, entity) {
-            let problem = match reference {
-                Reference::Entity(target) if self.get(target).is_none() => match self.level.get(target) {
-                    Some(gone) => format!("it links to {:?} ({target}), so that cannot be despawned", gone.name),
-                    None if is_new(found) => format!("there is no entity {target} to link to"),
-                    None => continue,
-                },
-                Reference::Asset(name) if !self.level.assets().contains_key(name) && is_new(found) => {
+    /// Whatever the batch newly names must exist.
+    fn check_new_targets(&self, id: EntityId, entity: &Entity) -> Result<(), String> {
+        let old = self.level.get(id).map(|old| &old.components);
+        let had =
+            |found| old.into_iter().flatten().any(|(name, value)| targets(self.schema, name, value).contains(found));
+        // A transform names nothing, and is what comes in bulk.
+        let written = (entity.components.iter())
+            .filter(|(name, value)| *name != TRANSFORM && old.and_then(|old| old.get(*name)) != Some(value));
+        let found: Vec<_> = written.flat_map(|(name, value)| targets(self.schema, name, value)).collect();
+        for found @ (field, target) in &found {
+            let problem = match target {
+                Target::Entity(target) if self.get(*target).is_none() => {
+                    format!("there is no entity {target} to link to")
+                }
+                Target::Asset(name) if !self.level.assets().contains_key(name) => {
                     format!("the level has no asset {name:?}")
                 }
                 _ => continue,
             };
-            return Err(blame(id, entity, &format!("{component}.{field}: {problem}")));
+            if !had(found) {
+                return Err(blame(id, entity, &format!("{field}: {problem}")));
+            }
         }
         Ok(())
+    }
+
+    /// Nothing that stays may link to what the batch removes.
+    fn check_removal(&self, gone: EntityId, index: &LinkIndex) -> Result<(), String> {
+        let Some(name) = self.level.get(gone).map(|entity| &entity.name) else { return Ok(()) };
+        for (id, entity) in index.sources(gone).filter_map(|id| Some((id, self.get(id)?))) {
+            if let Some((field, _)) = links(self.schema, entity).find(|(_, target)| *target == gone) {
+                return Err(blame(
+                    id,
+                    entity,
+                    &format!("{field}: it links to {name:?} ({gone}), so that cannot be despawned"),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_references(&self, index: &mut LinkIndex) -> Result<(), String> {
+        if self.changed.values().any(Option::is_none) {
+            index.refresh(self.level, self.schema);
+        }
+        self.changed.iter().try_for_each(|(id, entity)| match entity {
+            Some(entity) => self.check_new_targets(*id, entity),
+            None => self.check_removal(*id, index),
+        })
     }
 }
 

@@ -1,0 +1,9 @@
+//! The link on real loopback sockets, against a viewer that keeps its world in memory.
+#![allow(clippy::unwrap_used, unreachable_pub)]
+
+mod convergence;
+mod publishing;
+mod refusals;
+mod scripts;
+mod support;
+mod wire;

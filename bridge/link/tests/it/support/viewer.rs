@@ -1,0 +1,111 @@
+use std::net::SocketAddr;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use sacbe_level::{Asset, AssetStore, Edit, EditError, Level};
+use sacbe_link::{Host, Server, ServerOptions};
+
+#[derive(Default)]
+pub struct Memory {
+    pub level: Level,
+    /// Stands for the ECS, so that a test can corrupt it.
+    pub world: Level,
+    pub assets: AssetStore,
+    pub batches: Vec<Vec<Edit>>,
+    /// The size of each asset that arrived, with the number of batches before it.
+    pub arrivals: Vec<(usize, usize)>,
+    pub playing: bool,
+    pub beyond_repair: bool,
+    pub has_owner: bool,
+}
+
+impl Host for Memory {
+    fn level(&self) -> &Level {
+        &self.level
+    }
+
+    fn assets(&self) -> &AssetStore {
+        &self.assets
+    }
+
+    fn apply(&mut self, edits: Vec<Edit>) -> Result<(), EditError> {
+        self.level.apply(edits.clone())?;
+        self.world.apply(edits.clone())?;
+        self.batches.push(edits);
+        Ok(())
+    }
+
+    fn add_asset(&mut self, asset: Asset) {
+        self.arrivals.push((asset.bytes().len(), self.batches.len()));
+        self.assets.insert(asset);
+    }
+
+    fn free_unused_assets(&mut self) {
+        self.assets.retain_used_by(&self.level);
+    }
+
+    fn read_back(&mut self, _live: bool) -> Result<Level, String> {
+        Ok(self.world.clone())
+    }
+
+    fn repair(&mut self) {
+        if !self.beyond_repair {
+            self.world = self.level.clone();
+        }
+    }
+
+    fn play(&mut self) {
+        self.playing = true;
+    }
+
+    fn stop(&mut self) {
+        self.playing = false;
+    }
+}
+
+/// A server with a frame loop on its own thread.
+pub struct Viewer {
+    pub address: SocketAddr,
+    memory: Arc<Mutex<Memory>>,
+    closing: Arc<AtomicBool>,
+    frame_loop: Option<JoinHandle<()>>,
+}
+
+impl Viewer {
+    pub fn start() -> Self {
+        Self::with(ServerOptions::on_port(0))
+    }
+
+    pub fn with(options: ServerOptions) -> Self {
+        let mut server = Server::bind(options, super::schema()).unwrap();
+        let (memory, closing) = <(Arc<Mutex<Memory>>, Arc<AtomicBool>)>::default();
+        let (address, host, closed) = (server.address(), memory.clone(), closing.clone());
+        let frame_loop = std::thread::spawn(move || {
+            while !closed.load(Ordering::Relaxed) {
+                server.wait(Duration::from_millis(5));
+                let Ok(mut host) = host.lock() else { return };
+                server.serve(&mut *host);
+                host.has_owner = server.has_owner();
+            }
+        });
+        Self { address, memory, closing, frame_loop: Some(frame_loop) }
+    }
+
+    pub fn url(&self) -> String {
+        format!("ws://{}", self.address)
+    }
+
+    /// The frame loop stalls while this is held.
+    pub fn memory(&self) -> MutexGuard<'_, Memory> {
+        self.memory.lock().unwrap()
+    }
+}
+
+impl Drop for Viewer {
+    fn drop(&mut self) {
+        self.closing.store(true, Ordering::Relaxed);
+        self.frame_loop.take().unwrap().join().unwrap();
+    }
+}
