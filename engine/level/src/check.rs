@@ -104,10 +104,14 @@ pub(crate) fn unreadable_meshes(loaded: &LoadedLevel) -> Vec<Diagnostic> {
     let unreadable = |(id, name)| {
         let asset = loaded.asset(name)?;
         let fault = faults.entry(asset.hash()).or_insert_with(|| MeshData::from_glb(asset.bytes()).err()).as_ref()?;
-        let diagnostic = Diagnostic::new(Code::BadMesh, format!("{name:?} is not a mesh: {fault}"));
-        Some(diagnostic.on_entity(id).on_field(SHAPES).with_remedy(RESTORE_MESH))
+        Some(unreadable_mesh(id, name, &fault.to_string()))
     };
     mesh_names(&loaded.level).filter_map(unreadable).collect()
+}
+
+pub(crate) fn unreadable_mesh(entity: EntityId, name: &str, fault: &str) -> Diagnostic {
+    let diagnostic = Diagnostic::new(Code::BadMesh, format!("{name:?} is not a mesh: {fault}"));
+    diagnostic.on_entity(entity).on_field(SHAPES).with_remedy(RESTORE_MESH)
 }
 
 /// A built-in component as a running game holds it: with defaults in place of its bad fields.

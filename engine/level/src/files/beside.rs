@@ -40,3 +40,12 @@ pub(super) fn extension_for(bytes: &[u8]) -> &'static str {
         _ => "bin",
     }
 }
+
+/// The MIME type of a texture's bytes.
+pub(super) fn image_type(bytes: &[u8]) -> Option<&'static str> {
+    match extension_for(bytes) {
+        "png" => Some("image/png"),
+        "jpg" => Some("image/jpeg"),
+        _ => None,
+    }
+}

@@ -6,6 +6,7 @@ mod error;
 mod gltf;
 mod json;
 mod migrate;
+mod packed;
 mod schema_file;
 mod text;
 mod unchecked;
@@ -23,7 +24,9 @@ use crate::{Diagnostic, LoadedLevel, Schema, check};
 pub fn read(path: &Path, schema: &Schema) -> Result<LoadedLevel, FileError> {
     let read = match extension_of(path).as_str() {
         "json" => json::read,
-        _ => return Err(FileError::UnknownFormat { path: path.into(), expected: ".json" }),
+        "sacbe" => packed::read,
+        "glb" | "gltf" => gltf::read,
+        _ => return Err(FileError::UnknownFormat { path: path.into(), expected: ".json, .sacbe, .glb or .gltf" }),
     };
     read(path)?.settle(schema).map_err(|cause| cause.in_file(path))
 }
@@ -34,21 +37,26 @@ pub fn read(path: &Path, schema: &Schema) -> Result<LoadedLevel, FileError> {
 pub fn write(
     path: &Path,
     loaded: &LoadedLevel,
-    _schema: &Schema,
+    schema: &Schema,
     allow_missing: bool,
 ) -> Result<Vec<Diagnostic>, FileError> {
-    let write = match extension_of(path).as_str() {
-        "json" => json::write,
-        _ => return Err(FileError::UnknownFormat { path: path.into(), expected: ".json" }),
+    let require_geometry = |diagnostics: Vec<Diagnostic>| match allow_missing || diagnostics.is_empty() {
+        true => Ok(()),
+        false => Err(FileError::MissingGeometry { path: path.into(), diagnostics }),
     };
-    if !allow_missing {
-        let diagnostics = check::missing_geometry(loaded);
-        if !diagnostics.is_empty() {
-            return Err(FileError::MissingGeometry { path: path.into(), diagnostics });
-        }
+    let unwritable = |cause| FileError::Write { path: path.into(), cause };
+    let extension = extension_of(path);
+    if !["json", "sacbe", "glb"].contains(&extension.as_str()) {
+        return Err(FileError::UnknownFormat { path: path.into(), expected: ".json, .sacbe or .glb" });
     }
-    write(path, loaded)?;
-    Ok(Vec::new())
+    require_geometry(check::missing_geometry(loaded))?;
+    let (bytes, not_held) = match extension.as_str() {
+        "sacbe" => (packed::to_bytes(loaded, schema).map_err(unwritable)?, Vec::new()),
+        "glb" => gltf::to_bytes(loaded, schema).map_err(unwritable)?,
+        _ => return json::write(path, loaded).map(|()| Vec::new()),
+    };
+    require_geometry(not_held.iter().filter(|diagnostic| diagnostic.code.loses_geometry()).cloned().collect())?;
+    write_atomically(path, &bytes).map(|()| not_held)
 }
 
 fn extension_of(path: &Path) -> String {

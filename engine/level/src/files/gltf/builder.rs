@@ -1,6 +1,6 @@
 //! Assembles a .glb.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde_json::{Value, json};
 
@@ -13,6 +13,7 @@ const FLOAT: u32 = 5126;
 #[derive(Default)]
 pub(super) struct Builder {
     lists: BTreeMap<&'static str, Vec<Value>>,
+    shared: HashMap<(&'static str, String), usize>,
     extensions: BTreeSet<&'static str>,
     binary: Vec<u8>,
 }
@@ -25,13 +26,40 @@ impl Builder {
         list.len() - 1
     }
 
+    /// Like [`Self::push`], but an equal item that was shared earlier is used again.
+    pub(super) fn share(&mut self, list: &'static str, item: Value) -> usize {
+        let key = (list, item.to_string());
+        let index = self.shared.get(&key).copied().unwrap_or_else(|| self.push(list, item));
+        *self.shared.entry(key).or_insert(index)
+    }
+
+    pub(super) fn item_mut(&mut self, list: &'static str, index: usize) -> &mut Value {
+        &mut self.lists.entry(list).or_default()[index]
+    }
+
+    /// Declares the extension, and returns its name.
+    pub(super) fn using(&mut self, extension: &'static str) -> &'static str {
+        self.extensions.insert(extension);
+        extension
+    }
+
+    pub(super) fn binary(&self) -> &[u8] {
+        &self.binary
+    }
+
     /// A buffer view, which may not be empty.
     pub(super) fn view(&mut self, bytes: &[u8], target: Option<u32>) -> usize {
-        let mut view = json!({"buffer": 0, "byteOffset": self.binary.len(), "byteLength": bytes.len()});
+        let start = self.binary.len();
+        self.binary.extend_from_slice(bytes);
+        self.view_since(start, target)
+    }
+
+    /// A buffer view of all that was added from the offset `start` on.
+    pub(super) fn view_since(&mut self, start: usize, target: Option<u32>) -> usize {
+        let mut view = json!({"buffer": 0, "byteOffset": start, "byteLength": self.binary.len() - start});
         if let Some(target) = target {
             view["target"] = target.into();
         }
-        self.binary.extend_from_slice(bytes);
         self.binary.resize(self.binary.len().next_multiple_of(4), 0);
         self.push("bufferViews", view)
     }

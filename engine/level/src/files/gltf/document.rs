@@ -19,6 +19,8 @@ const _: () = assert!(cfg!(target_endian = "little"), "glTF's arrays are cast, n
 
 pub(super) struct Document<'a> {
     pub(super) root: Root,
+    /// The same, for what the crate has no types for.
+    pub(super) json: Value,
     /// The bytes of each buffer, or why there are none.
     pub(super) buffers: Vec<Result<Cow<'a, [u8]>, String>>,
 }
@@ -58,17 +60,19 @@ impl<'a> Document<'a> {
         if !json["asset"]["version"].as_str().is_some_and(|version| version.starts_with("2.")) {
             return Err(Malformed::new("this is not a glTF 2.0 file"));
         }
-        // The format lets an empty scene omit its nodes, but the crate does not.
-        let scenes = json.get_mut("scenes").and_then(Value::as_array_mut).into_iter().flatten();
-        for scene in scenes.filter_map(Value::as_object_mut) {
+        // The crate insists on two things that the format leaves optional.
+        for scene in items(&mut json, "scenes").filter_map(Value::as_object_mut) {
             scene.entry("nodes").or_insert(json!([]));
         }
-        let root = Root::deserialize(json).map_err(|error| Malformed::new(format!("the glTF is damaged: {error}")))?;
+        for channels in items(&mut json, "animations").filter_map(|it| it.get_mut("channels")?.as_array_mut()) {
+            channels.retain(|channel| !channel["target"]["node"].is_null());
+        }
+        let root = Root::deserialize(&json).map_err(|error| Malformed::new(format!("the glTF is damaged: {error}")))?;
         let buffers = root.buffers.iter().map(|buffer| match &buffer.uri {
             Some(uri) => fetch(uri).map(Cow::from),
             None => Ok(binary.into()),
         });
-        Ok(Self { buffers: buffers.collect(), root })
+        Ok(Self { buffers: buffers.collect(), root, json })
     }
 
     pub(super) fn get<T>(&self, index: Index<T>) -> Result<&T, String>
@@ -87,6 +91,10 @@ impl<'a> Document<'a> {
         let bytes = buffer.get(start..).and_then(|rest| rest.get(..view.byte_length.0 as usize));
         bytes.ok_or_else(|| format!("buffer view {index} runs past the end of its buffer"))
     }
+}
+
+fn items<'a>(json: &'a mut Value, list: &str) -> impl Iterator<Item = &'a mut Value> {
+    json.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten()
 }
 
 pub(super) fn known<T: Clone>(checked: &Checked<T>, what: &str) -> Result<T, String> {

@@ -28,6 +28,21 @@ impl MeshData {
         }
     }
 
+    /// Brings normals, tangents and colours within their bounds, which quantised and careless files miss.
+    fn mend(&mut self) {
+        let make_unit = |vector: &mut [f32]| {
+            if (vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2] - 1.0).abs() > 1e-4 {
+                Vec3::from_slice(vector).normalize_or(Vec3::Y).write_to_slice(vector);
+            }
+        };
+        self.normals.iter_mut().for_each(|normal| make_unit(normal));
+        for tangent in &mut self.tangents {
+            make_unit(tangent);
+            tangent[3] = tangent[3].signum();
+        }
+        self.colors.as_flattened_mut().iter_mut().for_each(|part| *part = part.clamp(0.0, 1.0));
+    }
+
     /// Adds the vertices of `other`, and returns where they lie. An array that only one side has is filled out.
     fn append_vertices(&mut self, other: Self) -> Range<usize> {
         fn join<T: Copy>(ours: &mut Vec<T>, theirs: &[T], range: &Range<usize>, filler: T) {
@@ -129,7 +144,7 @@ impl Document<'_> {
             None => Vec::new(),
         };
         let uv_sets = (0..).map_while(|set| find(Semantic::TexCoords(set))).map(|uvs| self.floats(uvs));
-        let mesh = MeshData {
+        let mut mesh = MeshData {
             positions: self.floats(find(Semantic::Positions).ok_or("a primitive has no positions")?)?,
             normals: find(Semantic::Normals).map_or(Ok(Vec::new()), |normals| self.floats(normals))?,
             tangents: find(Semantic::Tangents).map_or(Ok(Vec::new()), |tangents| self.floats(tangents))?,
@@ -141,6 +156,7 @@ impl Document<'_> {
         if optional.chain(mesh.uv_sets.iter().map(Vec::len)).any(|length| length != mesh.positions.len()) {
             return Err("a primitive's attributes differ in length".into());
         }
+        mesh.mend();
         Ok(mesh)
     }
 

@@ -72,8 +72,6 @@ impl<'a> AssetFolder<'a> {
                 false => fs::rename(aside, self.levels.join(path)),
             };
         }
-        // This fails, as it should, unless the folder is empty.
-        let _ = fs::remove_dir(self.levels.join(FOLDER));
     }
 
     fn spare_named(&mut self) {

@@ -4,5 +4,5 @@ mod asset_folder;
 mod read;
 mod write;
 
-pub(super) use read::read;
-pub(super) use write::write;
+pub(super) use read::{from_document, read};
+pub(super) use write::{entity_to_value, outline_of, write};

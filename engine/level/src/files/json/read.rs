@@ -20,7 +20,7 @@ pub(in crate::files) fn read(path: &Path) -> Result<Unchecked, FileError> {
             Some(line) => format!("{name}:{line}"),
             None => format!("{name}, entity {}", index + 1),
         };
-        from_document(text::parse(&text)?, &place, &mut |entry| match &entry["path"] {
+        from_document(text::parse(&text)?, &place, &mut |_, entry| match &entry["path"] {
             Value::String(relative) => read_beside(folder_of(path), relative),
             _ => Err("the level gives no path for it".into()),
         })
@@ -28,13 +28,14 @@ pub(in crate::files) fn read(path: &Path) -> Result<Unchecked, FileError> {
     read.map_err(|cause| cause.in_file(path))
 }
 
-/// Reads the JSON document of any version.
-///
-/// `place` says where the entity at an index is written, and `fetch` finds the bytes for an entry of the asset table.
+/// Finds the bytes for a name and its entry in the asset table, or says why there are none.
+type Fetch<'a> = &'a mut dyn FnMut(&str, &Value) -> Result<Vec<u8>, String>;
+
+/// Reads the JSON document of any version. `place` says where the entity at an index is written.
 pub(in crate::files) fn from_document(
     mut document: Value,
     place: &dyn Fn(usize) -> String,
-    fetch: &mut dyn FnMut(&Value) -> Result<Vec<u8>, String>,
+    fetch: Fetch<'_>,
 ) -> Result<Unchecked, Malformed> {
     LEVEL.upgrade(&mut document)?;
     let mut level = Unchecked::default();
@@ -61,16 +62,12 @@ fn unknown_keys<'a>(object: &'a Value, known: &'a [&str]) -> impl Iterator<Item 
     unknown.map(|key| format!("the key {key:?} is ignored (the keys are: {})", known.join(", ")))
 }
 
-fn add_assets(
-    level: &mut Unchecked,
-    assets: &Map<String, Value>,
-    fetch: &mut dyn FnMut(&Value) -> Result<Vec<u8>, String>,
-) {
+fn add_assets(level: &mut Unchecked, assets: &Map<String, Value>, fetch: Fetch<'_>) {
     for (name, entry) in assets {
-        level.diagnostics.extend(unknown_keys(entry, &["hash", "path", "bufferView"]).map(|message| {
+        level.diagnostics.extend(unknown_keys(entry, &["hash", "path"]).map(|message| {
             Diagnostic::new(Code::UnknownField, format!("asset {name:?}: {message}")).with_remedy(REMOVE_KEY)
         }));
-        match fetch(entry) {
+        match fetch(name, entry) {
             // The bytes decide the hash: the file may have been edited since it was exported.
             Ok(bytes) => level.add_asset(name, bytes),
             Err(cause) => {

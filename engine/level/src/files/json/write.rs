@@ -11,11 +11,8 @@ use crate::{Entity, EntityId, Level, LoadedLevel};
 impl Level {
     /// The engine JSON document. Its assets have hashes but no paths, since they lie nowhere.
     pub fn to_json_value(&self) -> Value {
-        let entity = |(id, entity): (EntityId, &Entity)| json!({"id": id, "name": entity.name, "parent": entity.parent, "components": entity.components});
-        let assets: Map<_, _> =
-            self.assets().iter().map(|(name, hash)| (name.clone(), json!({"hash": hash}))).collect();
-        let mut document = json!({"format": LEVEL.format, "version": LEVEL.version(), "assets": assets});
-        document["entities"] = self.in_file_order().map(entity).collect();
+        let mut document = outline_of(self);
+        document["entities"] = self.in_file_order().map(|(id, entity)| entity_to_value(id, entity)).collect();
         document
     }
 
@@ -23,6 +20,16 @@ impl Level {
     pub(crate) fn in_file_order(&self) -> impl Iterator<Item = (EntityId, &Entity)> {
         self.descendants(None).into_iter().filter_map(|id| Some((id, &**self.get(id)?)))
     }
+}
+
+/// The document without its entities.
+pub(in crate::files) fn outline_of(level: &Level) -> Value {
+    let assets: Map<_, _> = level.assets().iter().map(|(name, hash)| (name.clone(), json!({"hash": hash}))).collect();
+    json!({"format": LEVEL.format, "version": LEVEL.version(), "assets": assets})
+}
+
+pub(in crate::files) fn entity_to_value(id: EntityId, entity: &Entity) -> Value {
+    json!({"id": id, "name": entity.name, "parent": entity.parent, "components": entity.components})
 }
 
 pub(in crate::files) fn write(path: &Path, loaded: &LoadedLevel) -> Result<(), FileError> {

@@ -1,0 +1,120 @@
+//! A .glb or .gltf as a level.
+
+mod animation;
+mod light_camera;
+mod material;
+mod nodes;
+mod uri;
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+
+use gltf::json::Index;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::document::{Document, open_container};
+use super::{EMISSIVE_STRENGTH, EXTRAS, LIGHTS, TEXTURE_TRANSFORM, UNLIT, fingerprint};
+use crate::components::Shape;
+use crate::files::json::from_document;
+use crate::files::migrate::LEVEL;
+use crate::files::unchecked::Unchecked;
+use crate::files::{FileError, Malformed, extension_of, folder_of, read_bytes, text};
+use crate::{AssetHash, Code, Diagnostic, EntityId};
+
+const UNDERSTOOD: &[&str] = &[LIGHTS, EMISSIVE_STRENGTH, UNLIT, TEXTURE_TRANSFORM, "KHR_mesh_quantization"];
+
+pub(in crate::files) fn read(path: &Path) -> Result<Unchecked, FileError> {
+    let bytes = read_bytes(path)?;
+    let parts = match bytes.starts_with(b"glTF") || extension_of(path) == "glb" {
+        true => open_container(&bytes),
+        false => text::decode(&bytes).and_then(|text| text::parse(&text)).map(|json| (json, [].as_slice())),
+    };
+    parts.and_then(|(json, binary)| import(json, binary, folder_of(path))).map_err(|cause| cause.in_file(path))
+}
+
+fn import(mut json: Value, binary: &[u8], folder: &Path) -> Result<Unchecked, Malformed> {
+    let claimed = json.pointer_mut(&format!("/extras/{EXTRAS}/fingerprint")).map(Value::take);
+    let is_untouched = claimed.is_some_and(|claimed| claimed == fingerprint(&json, binary));
+    let mut required = json["extensionsRequired"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    if let Some(extension) = required.find(|extension| !UNDERSTOOD.contains(extension)) {
+        return Err(Malformed::new(format!("it needs {extension}, which Sacbe lacks: export it again without that")));
+    }
+    let gltf = Document::new(json, binary, &|uri| uri::fetch(folder, uri))?;
+    let mut import = Import {
+        gltf: &gltf,
+        folder,
+        entity: None,
+        shapes: HashMap::new(),
+        images: HashMap::new(),
+        assets: BTreeMap::new(),
+        diagnostics: Vec::new(),
+    };
+    let mut entities = import.entities(is_untouched)?;
+
+    // What is left of Sacbe's own extras is a level of the hidden entities, with the asset table.
+    let mut document = gltf.json["extras"][EXTRAS].clone();
+    match document.as_object_mut() {
+        Some(extras) => extras.retain(|key, _| key != "fingerprint" && key != "contents"),
+        None => document = json!({"format": LEVEL.format, "version": LEVEL.version()}),
+    }
+    if let Value::Array(hidden) = document["entities"].take() {
+        entities.extend(hidden);
+    }
+    document["entities"] = entities.into();
+    let contents = &gltf.json["extras"][EXTRAS]["contents"];
+    let mut level = from_document(document, &|index| format!("entity {}", index + 1), &mut |_, entry| {
+        stored_asset(&gltf, contents, &entry["hash"]).ok_or_else(|| "the file does not hold it".into())
+    })?;
+    for (name, bytes) in import.assets {
+        level.absent.remove(&name);
+        level.add_asset(name, bytes);
+    }
+    level.diagnostics.extend(import.diagnostics);
+    Ok(level)
+}
+
+fn stored_asset(gltf: &Document<'_>, contents: &Value, hash: &Value) -> Option<Vec<u8>> {
+    let views = Vec::<Index<_>>::deserialize(contents.get(hash.as_str()?)?).ok()?;
+    let parts: Result<Vec<_>, _> = views.into_iter().map(|view| gltf.view(view)).collect();
+    // Another program may have renumbered the views.
+    Some(parts.ok()?.concat()).filter(|bytes| *hash == AssetHash::of(bytes).to_string())
+}
+
+struct Import<'a> {
+    gltf: &'a Document<'a>,
+    folder: &'a Path,
+    /// The one being read, for diagnostics.
+    entity: Option<EntityId>,
+    /// By the index of the glTF mesh, with what to report on each entity that uses it.
+    shapes: HashMap<usize, (Option<Shape>, Vec<Diagnostic>)>,
+    /// The asset name of each glTF image, or why it has none.
+    images: HashMap<usize, Result<String, String>>,
+    assets: BTreeMap<String, Vec<u8>>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Import<'_> {
+    fn report(&mut self, code: Code, message: impl Into<String>) {
+        let remedy = match code {
+            Code::NotCarried | Code::DeformerIgnored => {
+                "The manual's page on level formats lists what is read from glTF."
+            }
+            _ => "Mend it in the program that made the file, and export again.",
+        };
+        let diagnostic = Diagnostic::new(code, message).with_remedy(remedy);
+        self.diagnostics.push(Diagnostic { entity: self.entity, ..diagnostic });
+    }
+
+    /// The value, or else a diagnostic.
+    fn or_report<T>(&mut self, code: Code, result: Result<T, String>) -> Option<T> {
+        result.map_err(|message| self.report(code, message)).ok()
+    }
+
+    /// Returns the asset's name.
+    fn add_asset(&mut self, folder: &str, bytes: Vec<u8>) -> String {
+        let name = format!("{folder}/{}.{}", AssetHash::of(&bytes), crate::files::beside::extension_for(&bytes));
+        self.assets.insert(name.clone(), bytes);
+        name
+    }
+}

@@ -1,0 +1,127 @@
+//! Files as other programs write them.
+
+use base64::prelude::*;
+use glam::{Mat4, Vec3};
+use sacbe_level::components::Transform;
+use sacbe_level::{Code, LoadedLevel, MeshData, Value};
+use serde_json::json;
+
+use crate::support::{Folder, component, places};
+
+/// Four corners of a square, each followed by a time. Then the cubic keys of a move along X.
+fn buffer() -> Vec<u8> {
+    let corners = [[0.0, 0.0, 0.0, 0.0], [1.0, 0.0, 0.0, 2.0], [0.0, 1.0, 0.0, 3.0], [1.0, 1.0, 0.0, 4.0_f32]];
+    let keys = [0.0, 0.0, 4.0, 0.0, 8.0, 0.0].map(|x| [x, 0.0, 0.0]);
+    corners.as_flattened().iter().chain(keys.as_flattened()).flat_map(|float| float.to_le_bytes()).collect()
+}
+
+fn document() -> Value {
+    let floats = |view, offset, count, kind| json!({"bufferView": view, "byteOffset": offset, "count": count, "type": kind, "componentType": 5126});
+    json!({
+        "asset": {"version": "2.0"},
+        "scenes": [{"nodes": [0]}],
+        "nodes": [{"name": "group", "children": [1, 2]}, {"name": "tile", "mesh": 0}, {"name": "twin", "mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "mode": 5}]}],
+        "accessors": [floats(0, 0, 4, "VEC3"), floats(0, 12, 2, "SCALAR"), floats(0, 0, 2, "VEC3"), floats(1, 0, 6, "VEC3")],
+        "bufferViews": [{"buffer": 0, "byteLength": 64, "byteStride": 16}, {"buffer": 0, "byteOffset": 64, "byteLength": 72}],
+        "buffers": [{"byteLength": 136, "uri": "my%20data/%C3%A9.bin"}],
+    })
+}
+
+fn try_open(edit: impl FnOnce(&mut Value)) -> Result<LoadedLevel, String> {
+    let (folder, mut document) = (Folder::new(), document());
+    edit(&mut document);
+    folder.put("my data/é.bin", buffer());
+    folder.open("model.GLTF", document.to_string()).map_err(|error| error.to_string())
+}
+
+fn open(edit: impl FnOnce(&mut Value)) -> LoadedLevel {
+    try_open(edit).unwrap()
+}
+
+fn tile(read: &LoadedLevel) -> MeshData {
+    let name = component(read, "tile", "Mesh")["shapes"][0]["mesh"].as_str().unwrap();
+    MeshData::from_glb(read.asset(name).unwrap().bytes()).unwrap()
+}
+
+#[test]
+fn an_interleaved_strip_without_normals_becomes_flat_triangles_that_nodes_share() {
+    let embedded = format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(buffer()));
+    for read in [open(|_| ()), open(|json| json["buffers"][0]["uri"] = embedded.into())] {
+        let corners = [[0, 0], [1, 0], [0, 1], [1, 0], [1, 1], [0, 1]].map(|[x, y]| [x as f32, y as f32, 0.0]);
+        assert_eq!((tile(&read).positions, tile(&read).normals), (corners.into(), vec![[0.0, 0.0, 1.0]; 6]));
+        assert_eq!((read.level.len(), read.level.assets().len(), read.diagnostics), (3, 1, vec![]));
+    }
+}
+
+#[test]
+fn sparse_elements_replace_the_ones_they_name() {
+    let indices = json!({"bufferView": 1, "componentType": 5121});
+    let sparse = json!({"count": 1, "indices": indices, "values": {"bufferView": 1, "byteOffset": 24}});
+    assert_eq!(tile(&open(|json| json["accessors"][0]["sparse"] = sparse)).positions[0], [4.0, 0.0, 0.0]);
+}
+
+#[test]
+fn namesakes_get_ids_of_their_own_and_ids_outlast_renumbering() {
+    assert_eq!(open(|json| json["nodes"][2]["name"] = "tile".into()).level.len(), 3);
+    assert_eq!(open(|json| json["nodes"].as_array_mut().unwrap().swap(1, 2)).level, open(|_| ()).level);
+}
+
+#[test]
+fn a_matrix_is_kept_even_with_shear_or_mirroring() {
+    let sheared = Mat4::from_cols_array(&[1., 0., 0., 0., 0.5, 1., 0., 0., 0., 0., 2., 0., 7., 8., 9., 1.]);
+    for (matrix, entities) in [(Mat4::from_scale(Vec3::new(-1.0, 2.0, 3.0)), 3), (sheared, 4)] {
+        let level = open(|json| json["nodes"][0]["matrix"] = json!(matrix)).level;
+        let tile = level.iter().map(|(_, entity)| entity).find(|entity| entity.name == "tile");
+        let chain = std::iter::successors(tile, |entity| level.get(entity.parent?));
+        let world = chain.fold(Mat4::IDENTITY, |below, it| it.get::<Transform>().unwrap().parent_from_local() * below);
+        assert!(world.abs_diff_eq(matrix, 1e-5) && level.len() == entities, "{world}");
+    }
+}
+
+#[test]
+fn stepped_and_cubic_animations_become_linear_keys() {
+    let track = |output, interpolation| {
+        let sampler = json!({"input": 1, "output": output, "interpolation": interpolation});
+        let channel = json!({"sampler": 0, "target": {"node": 1, "path": "translation"}});
+        let read = open(|json| json["animations"] = json!([{"samplers": [sampler], "channels": [channel]}]));
+        component(&read, "tile", "Clip")["tracks"][0].clone()
+    };
+    let stepped = track(2, "STEP");
+    assert_eq!(stepped["times_secs"], json!([0.0, 2.0, 2.0]));
+    assert_eq!(stepped["values"], json!([0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0]));
+    // Halfway from 0 to 8 in 2 s, leaving at 4 m/s and arriving at rest: 4 + 2 × 4 / 8.
+    let cubic = track(3, "CUBICSPLINE");
+    assert_eq!((&cubic["times_secs"][4], &cubic["values"][12]), (&json!(1.0), &json!(5.0)));
+}
+
+#[test]
+fn what_is_not_carried_is_reported_where_it_is() {
+    let on_both = |code| vec![(code, "|group|tile"), (code, "|group|twin")];
+    let textured = |json: &mut Value| {
+        json["meshes"][0]["primitives"][0]["material"] = 0.into();
+        json["materials"] = json!([{"emissiveTexture": {"index": 0}}]);
+        json["textures"] = json!([{"source": 0}]);
+        json["images"] = json!([{"uri": "gone.png"}]);
+    };
+    for (read, expected) in [
+        (open(|json| json["meshes"][0]["primitives"][0]["mode"] = 1.into()), on_both(Code::UnsupportedGeometry)),
+        (open(|json| json["meshes"][0]["primitives"][0]["targets"] = json!([{}])), on_both(Code::DeformerIgnored)),
+        (open(|json| json["buffers"][0]["uri"] = "../é.bin".into()), on_both(Code::BadMesh)),
+        (open(textured), on_both(Code::MissingFile)),
+        (open(|json| json["nodes"][1]["skin"] = 0.into()), vec![(Code::DeformerIgnored, "|group|tile")]),
+        (open(|json| json["nodes"][0]["extras"] = json!({"hp": 3})), vec![(Code::NotCarried, "|group")]),
+        (open(|json| json["extensionsUsed"] = json!(["KHR_materials_sheen"])), vec![(Code::NotCarried, "")]),
+        (open(|json| json["scenes"][0] = json!({})), vec![(Code::NotCarried, "")]),
+    ] {
+        assert_eq!(places(&read.diagnostics), expected);
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_read_right_is_refused() {
+    let draco = try_open(|json| json["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]));
+    assert!(draco.unwrap_err().contains("needs KHR_draco_mesh_compression"));
+    assert!(try_open(|json| json["nodes"][1]["children"] = json!([0])).unwrap_err().contains("its own ancestor"));
+    assert!(try_open(|json| json["asset"]["version"] = "1.0".into()).unwrap_err().contains("not a glTF 2.0 file"));
+}
