@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use crate::viewer::Viewer;
 
-const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 90);
+pub(crate) const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 90);
 
 /// Runs for ever, or for `frames` frames that each count as exactly one step of play, so that a run can be repeated.
 pub(crate) fn run(viewer: &mut Viewer, frames: Option<u64>) {

@@ -8,6 +8,8 @@ use crate::report;
 pub(crate) struct Content {
     pub(crate) stage: Stage,
     pub(crate) assets: AssetStore,
+    /// Rises when an asset's name or bytes may have changed.
+    pub(crate) asset_revision: u64,
 }
 
 impl Content {
@@ -15,6 +17,7 @@ impl Content {
     pub(crate) fn replace(&mut self, loaded: LoadedLevel) -> Result<(), EditError> {
         self.stage.apply(self.stage.level().diff(&loaded.level))?;
         self.assets = loaded.assets;
+        self.asset_revision += 1;
         loaded.diagnostics.iter().for_each(report::line);
         Ok(())
     }
@@ -30,11 +33,13 @@ impl Host for Content {
     }
 
     fn apply(&mut self, edits: Vec<Edit>) -> Result<(), EditError> {
+        self.asset_revision += u64::from(edits.iter().any(|edit| matches!(edit, Edit::SetAsset { .. })));
         self.stage.apply(edits).map(drop)
     }
 
     fn add_asset(&mut self, asset: Asset) {
         self.assets.insert(asset);
+        self.asset_revision += 1;
     }
 
     fn free_unused_assets(&mut self) {

@@ -29,6 +29,7 @@
 //! ```
 
 mod commands;
+mod display;
 mod game;
 mod headless;
 mod host;

@@ -37,7 +37,7 @@ pub(crate) struct Viewer {
 impl Viewer {
     /// An empty level in edit mode, with no link.
     pub(crate) fn new(stage: Stage) -> Self {
-        let content = Content { stage, assets: AssetStore::default() };
+        let content = Content { stage, assets: AssetStore::default(), asset_revision: 0 };
         Self { content, wake: Wake::default(), server: None, watcher: None, greeting: None, last_tick: None }
     }
 
@@ -70,6 +70,15 @@ impl Viewer {
         self.content.stage.is_playing()
     }
 
+    /// Where the link listens, if there is one.
+    pub(crate) fn url(&self) -> Option<String> {
+        self.server.as_ref().map(Server::url)
+    }
+
+    pub(crate) fn has_owner(&self) -> bool {
+        self.server.as_ref().is_some_and(Server::has_owner)
+    }
+
     /// Runs one frame in real time.
     pub(crate) fn tick(&mut self) {
         let now = Instant::now();
@@ -97,8 +106,9 @@ impl Viewer {
     }
 
     fn take_saved_level(&mut self) {
+        let has_owner = self.has_owner();
         let Some(watcher) = &mut self.watcher else { return };
-        watcher.set_paused(self.server.as_ref().is_some_and(Server::has_owner));
+        watcher.set_paused(has_owner);
         if let Some(loaded) = watcher.take_saved() {
             let path = watcher.path().display();
             match self.content.replace(loaded) {

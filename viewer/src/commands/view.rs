@@ -6,7 +6,7 @@ use sacbe_link::DEFAULT_PORT;
 use sacbe_world::Stage;
 
 use super::Scale;
-use crate::headless;
+use crate::display;
 use crate::viewer::Viewer;
 
 #[derive(clap::Args)]
@@ -38,6 +38,9 @@ pub(crate) struct ViewOptions {
     /// Save the last frame as a picture
     #[arg(long, value_name = "OUT.png")]
     pub(crate) screenshot: Option<PathBuf>,
+    /// Save a picture to each path that arrives as a line on standard input, and exit when the input ends
+    #[arg(long, conflicts_with = "screenshot")]
+    pub(crate) screenshot_on_input: bool,
     #[command(flatten)]
     scale: Scale,
 }
@@ -57,7 +60,5 @@ pub(super) fn run(stage: Stage, has_link: bool, options: &ViewOptions) -> Result
     if options.play {
         viewer.play();
     }
-    ensure!(options.headless && options.screenshot.is_none(), "this build can only run with --headless");
-    headless::run(&mut viewer, options.frames);
-    Ok(())
+    display::run(&mut viewer, options)
 }

@@ -149,6 +149,11 @@ impl Scene {
     /// Takes in changes and loaded assets, without waiting. Returns whether the picture may have changed.
     pub fn update(&mut self) -> bool {
         self.take_in(false);
+        self.upload()
+    }
+
+    /// The part of [`Scene::update`] that moves things. It is for what is placed at the last moment, such as hands.
+    pub fn upload(&mut self) -> bool {
         self.instances.upload(&self.gpu) | self.lights.upload(&self.gpu)
     }
 
