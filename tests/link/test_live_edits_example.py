@@ -1,9 +1,8 @@
 import subprocess
 import sys
 
-from viewer_process import PATIENCE_SECS, ROOT, entity_named, run_python, wait_for
-
 import sacbe
+from viewer_process import PATIENCE_SECS, ROOT, entity_named, run_python, wait_for
 
 SCRIPT = ROOT / "examples/live_edits.py"
 

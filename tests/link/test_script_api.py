@@ -10,9 +10,8 @@ import threading
 import types
 
 import pytest
-from viewer_process import entity_named, wait_for
-
 import sacbe
+from viewer_process import entity_named, wait_for
 
 AT_REST = {"translation": [0, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1]}
 

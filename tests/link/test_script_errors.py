@@ -9,10 +9,9 @@ import threading
 import time
 
 import pytest
-from viewer_process import PATIENCE_SECS, entity_named, run_python
-
 import sacbe
 from sacbe import _native
+from viewer_process import PATIENCE_SECS, entity_named, run_python
 
 needs_signals = pytest.mark.skipif(os.name == "nt", reason="Windows cannot stop a process with a signal")
 NOWHERE = "00000000-0000-0000-0000-000000000001"

@@ -11,7 +11,8 @@ use sacbe_level::{AssetHash, Schema};
 use tungstenite::http::Uri;
 
 use crate::message::{FromViewer, Hello, Role, ToViewer, decode_greeting};
-use crate::socket::{Poller, Socket, Stream, config};
+use crate::socket::{Socket, Stream, config};
+use crate::worker::Poller;
 use crate::{DEFAULT_PORT, LinkError, PROTOCOL, limits};
 
 /// A viewer, and what is needed to greet it.

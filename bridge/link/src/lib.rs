@@ -20,6 +20,7 @@ mod message;
 mod publisher;
 mod server;
 mod socket;
+mod worker;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

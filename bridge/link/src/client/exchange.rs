@@ -10,7 +10,7 @@ use tungstenite::Message;
 use super::Patience;
 use crate::dial::Target;
 use crate::message::{self, FromViewer, SnapshotEntity, ToViewer};
-use crate::socket::{Poller, until_it_ends};
+use crate::worker::{Poller, until_it_ends};
 use crate::{LinkError, lock};
 
 /// Calls wait while this much is unsent.

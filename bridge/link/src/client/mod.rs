@@ -13,7 +13,7 @@ use crate::binary::{ROWS_PER_MESSAGE, TransformRow, encode_transforms};
 use crate::conformance::{conform_component, conform_entity};
 use crate::dial::{Target, awaited_greeting};
 use crate::message::{Role, ToViewer, encode};
-use crate::socket::Worker;
+use crate::worker::Worker;
 use crate::{LinkError, limits, lock};
 use exchange::{Exchange, Snapshot};
 pub use patience::Patience;

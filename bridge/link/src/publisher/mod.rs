@@ -13,7 +13,7 @@ use sacbe_level::{AssetStore, Edit, EditError, Schema};
 
 use crate::dial::Target;
 use crate::message::Role;
-use crate::socket::Worker;
+use crate::worker::Worker;
 use crate::{LinkError, lock};
 use state::{Follower, State};
 

@@ -12,7 +12,8 @@ use super::state::{Follower, Progress, Source};
 use super::uploads::{Upload, Uploads};
 use crate::dial::Target;
 use crate::message::{self, BucketSet, FromViewer, Hash64, ToViewer, WorldCheck};
-use crate::socket::{Poller, Socket, until_it_ends};
+use crate::socket::Socket;
+use crate::worker::{Poller, until_it_ends};
 use crate::{LinkError, lock};
 
 const FIRST_BACKOFF: Duration = Duration::from_millis(25);

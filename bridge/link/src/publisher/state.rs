@@ -8,7 +8,7 @@ use sacbe_level::{AssetHash, AssetStore, Edit, EditError, Level, Schema};
 use super::pending::Pending;
 use super::{ViewerState, ViewerStatus};
 use crate::limits;
-use crate::socket::Signal;
+use crate::worker::Signal;
 
 #[derive(Default)]
 pub(super) struct State {

@@ -11,7 +11,8 @@ use super::requests::{Answer, Job, Request, Sender};
 use super::script::Step;
 use crate::binary::{self, Binary, TRANSFORM, TransformRow};
 use crate::message::{self, FromViewer, Role, ToViewer};
-use crate::socket::{Signal, Socket};
+use crate::socket::Socket;
+use crate::worker::Signal;
 use crate::{LinkError, limits, lock};
 
 /// Reading pauses while this much of a peer's work is unanswered.

@@ -11,7 +11,8 @@ use tungstenite::http::StatusCode;
 use super::Shared;
 use super::connection::Connection;
 use crate::message::{FromViewer, Hello, Role, ToViewer, Welcome, decode_greeting};
-use crate::socket::{Poller, Socket, Stream, config};
+use crate::socket::{Socket, Stream, config};
+use crate::worker::Poller;
 use crate::{LinkError, PROTOCOL, limits};
 
 /// Serves one connection to its end.

@@ -17,7 +17,7 @@ use mio::Interest;
 use mio::net::TcpListener;
 use sacbe_level::{Asset, AssetHash, AssetStore, Edit, EditError, Level, Schema};
 
-use crate::socket::{Poller, Worker};
+use crate::worker::{Poller, Worker};
 use crate::{DEFAULT_PORT, LinkError, limits, lock};
 use links::LinkIndex;
 use requests::{Job, Turn};

@@ -13,7 +13,7 @@ use super::script::{self, Step};
 use super::{Host, Shared};
 use crate::LinkError;
 use crate::message::{BucketSet, FromViewer, Hash64, SnapshotEntity, WorldCheck, encode_part};
-use crate::socket::Signal;
+use crate::worker::Signal;
 
 pub(super) enum Request {
     Apply { revision: u64, edits: Vec<Edit> },
