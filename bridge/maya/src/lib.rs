@@ -6,9 +6,12 @@
 pub mod cache;
 mod graph;
 pub mod layout;
+mod load;
 pub mod ma;
 pub mod node_types;
 pub mod poly_mesh;
 pub mod project;
 pub mod scene;
 pub mod translate;
+
+pub use load::{LoadError, LoadOptions, LoadedScene, load};

@@ -33,8 +33,8 @@ impl Project {
         let mut folders = vec![root];
         folders.extend(folder);
         folders.extend(workspace.as_deref());
-        if marked.is_none() {
-            // Art often lies in a folder beside the scene's own.
+        if !root.join("workspace.mel").is_file() {
+            // Outside a real project, art often lies in a folder beside the scene's own.
             folders.extend(above().skip(1).take(2));
         }
         Self { root: root.into(), folders: folders.into_iter().map(PathBuf::from).collect() }

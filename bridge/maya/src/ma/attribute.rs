@@ -91,7 +91,8 @@ impl<'n> Attr<'n> {
 
     /// The attribute of `node` that `plug` names, among those that hold plain input values.
     pub(super) fn find(node: &'n Node<'_>, role: Role, plug: &str) -> Option<(Self, Part)> {
-        let is_numeric = |attribute: &&Dynamic| attribute.kind != DynamicKind::Other && attribute.children.len() <= WIDTH;
+        let is_numeric =
+            |attribute: &&Dynamic| attribute.kind != DynamicKind::Other && attribute.children.len() <= WIDTH;
         let dynamic = node.dynamic.iter().filter(is_numeric).map(Self::dynamic);
         let channels = CHANNELS.iter().copied().filter(|_| role == Role::Transform);
         let built_in = attributes_of(node.node_type, role).map(Self::built_in);

@@ -212,7 +212,8 @@ impl<'a> Replay<'_, 'a> {
 
     fn set_attr(&mut self, mut words: Words<'a>) -> Result<(), String> {
         skip_set_flags(&mut words);
-        let (path, plug) = words.next().and_then(|word| word.raw.split_once('.')).ok_or("setAttr names no attribute")?;
+        let (path, plug) =
+            words.next().and_then(|word| word.raw.split_once('.')).ok_or("setAttr names no attribute")?;
         skip_set_flags(&mut words);
         let Some(id) = (if path.is_empty() { self.selected } else { self.editable(path) }) else { return Ok(()) };
         if self.graph[id].node_type == "reference" && plug::root(plug) == "ed" {
@@ -271,7 +272,8 @@ impl<'a> Replay<'_, 'a> {
         let source = self.end(written_source).unwrap_or_else(|| {
             let (name, plug) = written_source.split_once('.').unwrap_or_default();
             // The name with its plug cannot be looked up, so it hides no real node.
-            let node = Node::new("unknown", format!("{name}.{plug}").into(), Origin::Absent, self.scope, written_source);
+            let node =
+                Node::new("unknown", format!("{name}.{plug}").into(), Origin::Absent, self.scope, written_source);
             End { node: self.graph.add(node, None), ancestors: Vec::new(), plug }
         });
         if plug::root(source.plug) == "iog" {

@@ -73,7 +73,8 @@ impl Curve {
         let to_internal = DVec2::new(1.0 / units.frames_per_second, units.factor(measure));
         let points = elements::<2>(node, "ktv")?;
         let column = |name| elements::<1>(node, name);
-        let sides = [[column("kit")?, column("kix")?, column("kiy")?], [column("kot")?, column("kox")?, column("koy")?]];
+        let sides =
+            [[column("kit")?, column("kix")?, column("kiy")?], [column("kot")?, column("kox")?, column("koy")?]];
         let keys = points.iter().map(|(_, point)| Key { at: DVec2::from(*point) * to_internal, ..Key::default() });
         let mut curve = Self {
             keys: keys.collect(),
@@ -104,7 +105,14 @@ impl Curve {
         Ok((!curve.keys.is_empty()).then_some(curve))
     }
 
-    fn tangent(&mut self, position: usize, side: usize, kind: u32, stored: Option<DVec2>, is_weighted: bool) -> Tangent {
+    fn tangent(
+        &mut self,
+        position: usize,
+        side: usize,
+        kind: u32,
+        stored: Option<DVec2>,
+        is_weighted: bool,
+    ) -> Tangent {
         let key = self.keys[position].at;
         let before = position.checked_sub(1).map(|previous| key - self.keys[previous].at);
         let after = self.keys.get(position + 1).map(|next| next.at - key);
@@ -179,7 +187,8 @@ impl Curve {
         let mut along = (secs - from.at.x) / span;
         if leaving.reach != 1.0 / 3.0 || arriving.reach != 1.0 / 3.0 {
             let is_early = |middle| bezier([0.0, leaving.reach, 1.0 - arriving.reach, 1.0], middle) < along;
-            along = (2..50).fold(0.5, |middle, bit| middle + 0.5_f64.powi(bit) * if is_early(middle) { 1.0 } else { -1.0 });
+            along =
+                (2..50).fold(0.5, |middle, bit| middle + 0.5_f64.powi(bit) * if is_early(middle) { 1.0 } else { -1.0 });
         }
         let rise = |tangent: Tangent| tangent.slope * tangent.reach * span;
         bezier([from.at.y, from.at.y + rise(leaving), to.at.y - rise(arriving), to.at.y], along)

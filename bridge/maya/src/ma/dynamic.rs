@@ -56,7 +56,8 @@ impl Dynamic {
         }
         if let DynamicKind::Enum(slot) = &mut new.kind {
             let values = || enum_fields(&labels).map(|(_, value)| value);
-            default = default.or_else(|| values().find(|&value| value == 0).or(values().min()).map(|value| value as f64));
+            default =
+                default.or_else(|| values().find(|&value| value == 0).or(values().min()).map(|value| value as f64));
             *slot = labels;
         }
         if is_multi && new.kind != DynamicKind::Message {
@@ -69,7 +70,11 @@ impl Dynamic {
         }
         (new.default, new.is_child) = (default.unwrap_or(0.0), parent.is_some());
         if node.dynamic.len() >= limits::DYNAMIC_ATTRIBUTES_PER_NODE {
-            return Err(format!("{} has more than {} added attributes", node.name, limits::DYNAMIC_ATTRIBUTES_PER_NODE));
+            return Err(format!(
+                "{} has more than {} added attributes",
+                node.name,
+                limits::DYNAMIC_ATTRIBUTES_PER_NODE
+            ));
         }
         if let Some(parent) = parent.and_then(|name| node.dynamic.iter_mut().rfind(|other| other.is_named(name))) {
             parent.children.push(new.clone());

@@ -192,7 +192,8 @@ impl Search {
     /// The index in `files` of the file that `holder` names.
     fn open(&mut self, written: &str, holder: usize, files: &mut Vec<File>) -> Result<usize, String> {
         // A file referenced again carries a copy number: `tree.ma{2}`.
-        let written = written.strip_suffix('}').and_then(|rest| rest.rsplit_once('{')).map_or(written, |(path, _)| path);
+        let written =
+            written.strip_suffix('}').and_then(|rest| rest.rsplit_once('{')).map_or(written, |(path, _)| path);
         let find = || self.project.as_ref()?.find(written, files[holder].source.path.parent());
         let path = self.found.entry((holder, written.into())).or_insert_with(find).clone();
         let path = path.ok_or_else(|| format!("the referenced file {written} was not found"))?;

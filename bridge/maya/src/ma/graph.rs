@@ -95,7 +95,13 @@ pub(super) struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
-    pub(super) fn new(node_type: &'a str, name: Cow<'a, str>, origin: Origin, scope: usize, statement: &'a str) -> Self {
+    pub(super) fn new(
+        node_type: &'a str,
+        name: Cow<'a, str>,
+        origin: Origin,
+        scope: usize,
+        statement: &'a str,
+    ) -> Self {
         Self { node_type, name, origin, scope, statement, ..Self::default() }
     }
 

@@ -97,7 +97,9 @@ impl<'g, 'a> Shader<'g, 'a> {
             if let Some(group_id) = node.input("gi").filter(|_| node.node_type == "groupParts") {
                 let lists = [("ic", true), ("irc", false)].map(|(name, adds)| Some((node.set(name)?, adds)));
                 let changes = from_parts.entry(group_id.source);
-                changes.or_insert_with(|| from_meshes.remove(&group_id.source).unwrap_or_default()).extend(lists.into_iter().flatten());
+                changes
+                    .or_insert_with(|| from_meshes.remove(&group_id.source).unwrap_or_default())
+                    .extend(lists.into_iter().flatten());
             }
             let lists = face_lists(node);
             from_meshes.extend(self.group_ids(id).filter_map(|(slot, group)| Some((group, lists.get(&slot)?.clone()))));

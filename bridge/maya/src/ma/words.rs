@@ -159,7 +159,9 @@ fn number(word: &str) -> Option<f64> {
         "yes" | "on" | "true" => Some(1.0),
         "no" | "off" | "false" => Some(0.0),
         // Windows writes `1.#INF`, `-1.#IND` and `-nan(ind)`.
-        _ => fast_float2::parse(word).ok().or_else(|| (word.contains(".#") || word.contains("nan(")).then_some(f64::NAN)),
+        _ => {
+            fast_float2::parse(word).ok().or_else(|| (word.contains(".#") || word.contains("nan(")).then_some(f64::NAN))
+        }
     }
 }
 

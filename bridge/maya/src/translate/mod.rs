@@ -168,8 +168,14 @@ impl Translator {
         }
     }
 
-    /// Looks at the disk again, for textures and other files that were saved since they were read.
-    pub fn refresh_files(&mut self) {
+    /// Removes every node.
+    pub fn clear(&mut self) {
+        let keys: Vec<_> = self.graph.scene.nodes.keys().copied().collect();
+        keys.into_iter().for_each(|key| self.set_node(key, None));
+    }
+
+    /// Looks at the disk again, for textures and other files that were saved since they were read. Tells if any were.
+    pub fn refresh_files(&mut self) -> bool {
         let used = self.instances.values().flat_map(|instance| &instance.notes.files).collect();
         self.files.retain(&used, |name| self.assets.contains_key(name));
         let changed = self.files.forget_changed();
@@ -178,6 +184,7 @@ impl Translator {
                 widen(&mut self.stale, path.clone(), Reach::Entity);
             }
         }
+        !changed.is_empty()
     }
 
     /// Brings the level up to date, and returns what changed.

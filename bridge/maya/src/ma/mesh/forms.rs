@@ -108,15 +108,20 @@ impl Builder {
         let side_starts = [0, up, up + deep, 2 * up + deep, belt];
         let side_of = |row: u32| side_starts[1..4].iter().filter(|&&start| row >= start).count();
         // Steps from the left, from the bottom and from the back.
-        let point = |steps: [u32; 3]| [0, 1, 2].map(|axis| size[axis] * (share(steps[axis], [across, up, deep][axis]) - 0.5));
+        let point =
+            |steps: [u32; 3]| [0, 1, 2].map(|axis| size[axis] * (share(steps[axis], [across, up, deep][axis]) - 0.5));
         for row in 0..belt {
             let along = row - side_starts[side_of(row)];
-            let [y, z] = [[along, deep], [up, deep.saturating_sub(along)], [up.saturating_sub(along), 0], [0, along]][side_of(row)];
+            let [y, z] = [[along, deep], [up, deep.saturating_sub(along)], [up.saturating_sub(along), 0], [0, along]]
+                [side_of(row)];
             self.points.extend((0..=across).map(|x| point([x, y, z])));
         }
         self.uv_grid([across + 1, belt + 1], |column, row| {
             let (side, start) = (side_of(row), side_starts[side_of(row)]);
-            [0.375 + 0.25 * share(column, across), 0.25 * (side as f64 + share(row - start, side_starts[side + 1] - start))]
+            [
+                0.375 + 0.25 * share(column, across),
+                0.25 * (side as f64 + share(row - start, side_starts[side + 1] - start)),
+            ]
         });
         let at = |column: u32, row: u32| [row % belt * (across + 1) + column, row * (across + 1) + column];
         self.grid([across, belt], |row| side_of(row) as u32, at);
@@ -149,7 +154,8 @@ impl Builder {
         }
         self.points.extend([[0.0, -radius, 0.0], [0.0, radius, 0.0]]);
         self.uv_grid([around + 1, up - 1], |column, row| [share(column, around), share(row + 1, up)]);
-        let poles = self.uv_grid([around, 2], |column, row| [(f64::from(column) + 0.5) / f64::from(around), row.into()]);
+        let poles =
+            self.uv_grid([around, 2], |column, row| [(f64::from(column) + 0.5) / f64::from(around), row.into()]);
         let at = |column: u32, row: u32| [row * around + column % around, row * (around + 1) + column];
         let pole = |column: u32, end: u32| [(up - 1) * around + end, poles + end * around + column];
         self.grid([around, up - 2], |_| 0, at);

@@ -45,12 +45,29 @@ fn effect(node_type: &str) -> Option<Effect> {
         "polyNormal" => Effect::TurnFaces,
         "polyTriangulate" => Effect::RedrawFaces,
         "polyNormalPerVertex" => Effect::Changes(NORMALS),
-        "polyAutoProj" | "polyContourProj" | "polyCylProj" | "polyPlanarProj" | "polySphProj" | "polyMapCut"
-        | "polyMapDel" | "polyMapSew" | "polyMapSewMove" | "polyCopyUV" | "polyFlipUV" | "polyLayoutUV"
-        | "polyMergeUV" | "polyMoveFacetUV" | "polyMoveUV" | "polyNormalizeUV" | "polyOptUvs" | "polyUVRectangle"
-        | "polyStraightenUVBorder" | "createUVSet" | "deleteUVSet" | "Unfold3DUnfold" | "Unfold3DOptimize" => {
-            Effect::Changes(UVS)
-        }
+        "polyAutoProj"
+        | "polyContourProj"
+        | "polyCylProj"
+        | "polyPlanarProj"
+        | "polySphProj"
+        | "polyMapCut"
+        | "polyMapDel"
+        | "polyMapSew"
+        | "polyMapSewMove"
+        | "polyCopyUV"
+        | "polyFlipUV"
+        | "polyLayoutUV"
+        | "polyMergeUV"
+        | "polyMoveFacetUV"
+        | "polyMoveUV"
+        | "polyNormalizeUV"
+        | "polyOptUvs"
+        | "polyUVRectangle"
+        | "polyStraightenUVBorder"
+        | "createUVSet"
+        | "deleteUVSet"
+        | "Unfold3DUnfold"
+        | "Unfold3DOptimize" => Effect::Changes(UVS),
         "polyColorPerVertex" | "polyColorDel" | "polyColorMod" | "createColorSet" | "deleteColorSet" => {
             Effect::Changes("vertex colours")
         }
@@ -177,14 +194,16 @@ impl<'e, 'g, 'a> Planner<'e, 'g, 'a> {
         loop {
             let id = nodes[nodes.len() - 1];
             let node = &graph[id];
-            let needs_maya = || declined(format!("its history holds {}, which only Maya can evaluate", node.describe()));
+            let needs_maya =
+                || declined(format!("its history holds {}, which only Maya can evaluate", node.describe()));
             let input = match effect(node.node_type) {
                 None if Primitive::is_type(node.node_type) => None,
                 Some(Effect::Mesh) if matches!(plug::root(output), "o" | "w" | "i") => node.input("i"),
                 None | Some(Effect::Mesh) => return Err(needs_maya()),
                 Some(Effect::Deforms) => {
                     let index = plug::steps(output).next().map(|step| step.index());
-                    let element = |input: &Input<'_>| plug::matching(input.plug, ["ip", "ig"]).map(|[at, _]| at.index());
+                    let element =
+                        |input: &Input<'_>| plug::matching(input.plug, ["ip", "ig"]).map(|[at, _]| at.index());
                     Some(node.inputs.iter().rfind(|input| element(input) == index).ok_or_else(needs_maya)?)
                 }
                 Some(_) => Some(node.input("ip").or_else(|| node.input("ig")).ok_or_else(needs_maya)?),
@@ -217,7 +236,12 @@ impl<'g, 'a> Draft<'g, 'a> {
         }
     }
 
-    fn add(&mut self, node: &'g Node<'a>, effect: Effect, problems: &mut Vec<Diagnostic>) -> Result<(), Box<Diagnostic>> {
+    fn add(
+        &mut self,
+        node: &'g Node<'a>,
+        effect: Effect,
+        problems: &mut Vec<Diagnostic>,
+    ) -> Result<(), Box<Diagnostic>> {
         let is_on = |name| node.number(name).is_some_and(|value| value != 0.0);
         let components = node.set("ics").or_else(|| node.set("ic"));
         let names_all = |all: &str| components.is_some_and(|list| list.words().any(|word| word.raw == all));
@@ -240,7 +264,8 @@ impl<'g, 'a> Draft<'g, 'a> {
                 let radians = node.set("a").and_then(|set| {
                     Some(set.words().double()? * set.file.units.factor(crate::ma::units::Measure::Angle))
                 });
-                let is_smooth = radians.filter(|radians| !(1e-6..3.1415).contains(radians)).map(|radians| radians > 1.0);
+                let is_smooth =
+                    radians.filter(|radians| !(1e-6..3.1415).contains(radians)).map(|radians| radians > 1.0);
                 match is_smooth {
                     Some(is_smooth) if names_all("e[*]") => self.steps.push(Step::SetSmooth { edges: None, is_smooth }),
                     Some(is_smooth) if self.knows_edge_numbers && components.is_some() => {

@@ -68,7 +68,8 @@ impl Primitive {
     /// The error says why the primitive is declined.
     pub(super) fn read(evaluator: &Evaluator<'_, '_>, id: Id, problems: &mut Vec<Diagnostic>) -> Result<Self, String> {
         let node = &evaluator.graph[id];
-        let decline = |option: &str| format!("its history holds {} with {option}, which only Maya can build", node.describe());
+        let decline =
+            |option: &str| format!("its history holds {} with {option}, which only Maya can build", node.describe());
         let form = Form::of_type(node.node_type).ok_or_else(|| decline("its type"))?;
         let mut faults = Vec::new();
         let mut read = |attr: Attr<'_>| {
@@ -79,7 +80,8 @@ impl Primitive {
             }
             track.at(evaluator.start_secs())
         };
-        let axis = DVec3::from_slice(&read(Attr { default: [0.0, 1.0, 0.0, 0.0], ..Attr::triple("axis", "ax", Plain, 0.0) }));
+        let axis =
+            DVec3::from_slice(&read(Attr { default: [0.0, 1.0, 0.0, 0.0], ..Attr::triple("axis", "ax", Plain, 0.0) }));
         let mut number = |long, short, measure, default| read(Attr::single(long, short, measure, default))[0];
         let sizes: &[(&str, &str, f64)] = match form {
             Form::Cube => &[("width", "w", 1.0), ("height", "h", 1.0), ("depth", "d", 1.0)],
@@ -88,7 +90,8 @@ impl Primitive {
             Form::Cylinder | Form::Cone => &[("radius", "r", 1.0), ("height", "h", 2.0)],
             Form::Torus => &[("radius", "r", 1.0), ("sectionRadius", "sr", 0.5)],
         };
-        let (across, along, around) = (("subdivisionsWidth", "sw"), ("subdivisionsHeight", "sh"), ("subdivisionsAxis", "sa"));
+        let (across, along, around) =
+            (("subdivisionsWidth", "sw"), ("subdivisionsHeight", "sh"), ("subdivisionsAxis", "sa"));
         let (deep, caps, cap) = (("subdivisionsDepth", "sd"), ("subdivisionsCaps", "sc"), ("subdivisionsCap", "sc"));
         let any = limits::GENERATED_FACES as f64;
         // Each with its default, and the least and most that can be built.
@@ -105,7 +108,10 @@ impl Primitive {
         }
         for (slot, &((long, short), [default, least, most])) in divisions.iter_mut().zip(counts) {
             let count = number(long, short, Plain, default).round();
-            *slot = (least..=most).contains(&count).then_some(count as u32).ok_or_else(|| decline(&format!("{long} {count}")))?;
+            *slot = (least..=most)
+                .contains(&count)
+                .then_some(count as u32)
+                .ok_or_else(|| decline(&format!("{long} {count}")))?;
         }
         if matches!(form, Form::Cylinder | Form::Cone) && divisions[0] as usize > limits::CORNERS_PER_FACE {
             return Err(decline(&format!("subdivisionsAxis {}", divisions[0])));

@@ -27,9 +27,15 @@ pub(super) enum Step<'g, 'a> {
     Tweak(&'g Node<'a>),
     /// A `polyTweakUV` node.
     MoveUvs(&'g Node<'a>),
-    Transform { matrix: DMat4, turns_locked_normals: bool },
+    Transform {
+        matrix: DMat4,
+        turns_locked_normals: bool,
+    },
     /// `None` is every edge.
-    SetSmooth { edges: Option<&'g Set<'a>>, is_smooth: bool },
+    SetSmooth {
+        edges: Option<&'g Set<'a>>,
+        is_smooth: bool,
+    },
     Reverse,
 }
 
@@ -61,7 +67,9 @@ impl Recipe<'_, '_> {
                 Step::Transform { matrix, turns_locked_normals } => {
                     (matrix.to_cols_array().map(f64::to_bits), turns_locked_normals).hash(&mut hasher);
                 }
-                Step::SetSmooth { edges, is_smooth } => (edges.map(|set| set.plug.as_ptr()), is_smooth).hash(&mut hasher),
+                Step::SetSmooth { edges, is_smooth } => {
+                    (edges.map(|set| set.plug.as_ptr()), is_smooth).hash(&mut hasher)
+                }
                 Step::Reverse => {}
             }
         }

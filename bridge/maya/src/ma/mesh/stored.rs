@@ -117,7 +117,8 @@ pub(super) fn add_offsets<const N: usize>(
         let mut steps = plug::steps(set.plug);
         let range = steps.next().map_or(0..=0, |step| step.range);
         let child = steps.next().map(|step| step.name.bytes().last().map(|axis| axis.to_ascii_lowercase()));
-        let axis = child.map(|axis| usize::from(matches!(axis, Some(b'y' | b'v'))) + 2 * usize::from(axis == Some(b'z')));
+        let axis =
+            child.map(|axis| usize::from(matches!(axis, Some(b'y' | b'v'))) + 2 * usize::from(axis == Some(b'z')));
         for_each_element((set, range), |index, words| {
             let mut unused = [0.0; N];
             let offset = usize::try_from(index).ok().and_then(|index| offsets.get_mut(index)).unwrap_or(&mut unused);
@@ -211,8 +212,14 @@ fn colors(node: &Node<'_>, index: u64, most: usize) -> Result<CornerValues<[f32;
 }
 
 /// Only the length of `normals` tells whether it has one for each corner or for each vertex.
-fn locked_normals(node: &Node<'_>, mesh: &Polygons, most: usize, lost: &mut Vec<String>) -> Result<Vec<[f32; 3]>, String> {
-    let unless_unlocked = |normal: [f32; 3]| if normal.iter().all(|v| v.abs() < UNLOCKED_NORMAL) { normal } else { [0.0; 3] };
+fn locked_normals(
+    node: &Node<'_>,
+    mesh: &Polygons,
+    most: usize,
+    lost: &mut Vec<String>,
+) -> Result<Vec<[f32; 3]>, String> {
+    let unless_unlocked =
+        |normal: [f32; 3]| if normal.iter().all(|v| v.abs() < UNLOCKED_NORMAL) { normal } else { [0.0; 3] };
     let mut normals = array(chunks(node, "n"), most, [0.0; 3], |_, words| floats(words).map(unless_unlocked))?;
     let (corners, vertices) = (mesh.corner_points.len(), mesh.points.len());
     if normals.iter().all(|normal| *normal == [0.0; 3]) {

@@ -18,7 +18,8 @@ pub(super) fn triangulate(mesh: &Polygons, area_vectors: &[Vec3]) -> (Vec<u32>, 
         let place = |triangle: [u32; 3]| triangle.map(|corner| first + corner);
         match face.corners.len() {
             3 => triangles.push(place([0, 1, 2])),
-            4 => triangles.extend(quad(std::array::from_fn(|i| mesh.position(face.corners.start + i)), normal).map(place)),
+            4 => triangles
+                .extend(quad(std::array::from_fn(|i| mesh.position(face.corners.start + i)), normal).map(place)),
             _ => {
                 let mut cut = polygon(mesh, &face, normal, &mut earcut);
                 // What is left over has no area, or overlaps itself.
