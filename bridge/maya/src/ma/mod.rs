@@ -20,6 +20,8 @@ mod plug;
 mod settings;
 mod shading;
 mod source;
+#[cfg(test)]
+mod tests;
 mod transform;
 mod units;
 mod words;
