@@ -1,0 +1,132 @@
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::Instant;
+
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use super::batch::SceneBatch;
+use super::schema::Schema;
+use super::worker::{self, Requests, Shared};
+use crate::convert::serialize;
+use crate::error::{error, guard};
+use crate::waiting;
+
+/// Maya's scene as a level, published to viewers. Only `wait` and `close` wait.
+#[pyclass(module = "sacbe._native")]
+pub(super) struct LiveScene {
+    shared: Arc<Shared>,
+    thread: Option<JoinHandle<()>>,
+}
+
+#[pymethods]
+impl LiveScene {
+    #[new]
+    fn new(schema: &Schema) -> PyResult<Self> {
+        let (shared, schema) = (Arc::new(Shared::default()), schema.0.clone());
+        shared.publisher.set_ready(false);
+        let theirs = shared.clone();
+        let work = move || {
+            if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| worker::run(&theirs, schema))).is_err() {
+                let failure = "internal error in Sacbe, please report it; disconnect and connect to carry on";
+                theirs.change(|desk| (desk.closing, desk.failure) = (true, Some(failure.into())));
+            }
+        };
+        let thread = std::thread::Builder::new().name("sacbe-translate".into()).spawn(work).map_err(error)?;
+        Ok(Self { shared, thread: Some(thread) })
+    }
+
+    fn connect(&self, url: &str, token: Option<&str>) -> PyResult<()> {
+        guard(|| self.shared.publisher.connect(url, token).map_err(error))
+    }
+
+    fn disconnect(&self, url: &str) -> PyResult<()> {
+        guard(|| Ok(self.shared.publisher.disconnect(url)))
+    }
+
+    fn set_schema(&self, schema: &Schema) {
+        self.request(|requests| requests.schema = Some(schema.0.clone()));
+    }
+
+    /// Forgets the scene. Viewers keep their level until the next one is `swept`.
+    fn restart(&self) {
+        self.request(|requests| {
+            *requests = Requests { restart: true, schema: requests.schema.take(), ..Requests::default() };
+        });
+    }
+
+    /// What `batch` holds reaches each viewer as one batch of edits, or as part of one.
+    fn commit(&self, batch: &mut SceneBatch, swept: bool) {
+        self.request(|requests| {
+            requests.surroundings = batch.surroundings.take().or(requests.surroundings.take());
+            requests.nodes.extend(std::mem::take(&mut batch.nodes));
+            requests.swept |= swept;
+        });
+    }
+
+    /// Whether all that was committed reached every viewer within the timeout.
+    fn wait(&self, py: Python<'_>, timeout: &Bound<'_, PyAny>) -> PyResult<bool> {
+        let (timeout, start) = (waiting::timeout(timeout)?, Instant::now());
+        let wait = || {
+            let desk = self.shared.wait_while(timeout, |desk| desk.has_work() && !desk.closing);
+            let is_published = !desk.has_work() && desk.failure.is_none();
+            drop(desk);
+            is_published && self.shared.publisher.wait_until_synced(timeout.saturating_sub(start.elapsed()))
+        };
+        guard(|| Ok(py.detach(wait)))
+    }
+
+    /// The fields of `sacbe_link::ViewerStatus`, for each viewer.
+    fn viewers<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyDict>>> {
+        let (is_current, failure) = {
+            let desk = self.shared.desk();
+            (!desk.has_work() && desk.failure.is_none(), desk.failure.clone())
+        };
+        let describe = |status: sacbe_link::ViewerStatus| {
+            let fields = PyDict::new(py);
+            fields.set_item("url", status.url)?;
+            fields.set_item("state", status.state.as_str())?;
+            fields.set_item("error", failure.clone().or(status.last_error))?;
+            fields.set_item("schema", status.schema.map(Schema))?;
+            fields.set_item("verified", status.verified && is_current)?;
+            fields.set_item("repairs", status.repairs)?;
+            fields.set_item("bytes_sent", status.bytes_sent)?;
+            fields.set_item("assets_sent", status.assets_sent)?;
+            Ok(fields)
+        };
+        guard(|| self.shared.publisher.status().into_iter().map(describe).collect())
+    }
+
+    #[getter]
+    fn diagnostics_version(&self) -> u64 {
+        self.shared.desk().diagnostics_version
+    }
+
+    fn diagnostics<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let diagnostics = self.shared.desk().diagnostics.clone();
+        guard(|| serialize(py, &diagnostics))
+    }
+
+    /// Ends every thread.
+    fn close(&mut self, py: Python<'_>) -> PyResult<()> {
+        guard(|| Ok(py.detach(|| self.end_threads())))
+    }
+}
+
+impl LiveScene {
+    fn request(&self, change: impl FnOnce(&mut Requests)) {
+        self.shared.change(|desk| change(desk.requests.get_or_insert_default()));
+    }
+
+    fn end_threads(&mut self) {
+        self.shared.change(|desk| desk.closing = true);
+        self.shared.publisher.status().iter().for_each(|viewer| self.shared.publisher.disconnect(&viewer.url));
+        self.thread.take().map(JoinHandle::join);
+    }
+}
+
+impl Drop for LiveScene {
+    fn drop(&mut self) {
+        self.end_threads();
+    }
+}

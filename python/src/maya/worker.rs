@@ -1,0 +1,127 @@
+//! The thread that translates, so that Maya's own never builds a mesh, reads a texture or waits for a lock on either.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use sacbe_level::{Diagnostic, Schema};
+use sacbe_link::Publisher;
+use sacbe_maya::scene::{Node, NodeKey, Scene};
+use sacbe_maya::translate::Translator;
+
+use super::record::Surroundings;
+
+/// After this long without an edit, diagnostics are gathered and files are looked at. Both visit every entity.
+const QUIET: Duration = Duration::from_millis(500);
+
+/// What Maya's thread has asked for since the worker last looked. Later requests replace earlier ones.
+#[derive(Default)]
+pub(super) struct Requests {
+    /// Forget all nodes, and publish nothing until `swept`.
+    pub(super) restart: bool,
+    pub(super) schema: Option<Arc<Schema>>,
+    pub(super) surroundings: Option<Surroundings>,
+    pub(super) nodes: HashMap<NodeKey, Option<Node>>,
+    /// All of Maya's scene has been read: publish it, and have each viewer prove that it has it.
+    pub(super) swept: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Desk {
+    pub(super) requests: Option<Requests>,
+    pub(super) busy: bool,
+    pub(super) closing: bool,
+    /// Why the level is not being kept up.
+    pub(super) failure: Option<String>,
+    pub(super) diagnostics: Arc<Vec<Diagnostic>>,
+    /// Rises whenever `diagnostics` changes.
+    pub(super) diagnostics_version: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Shared {
+    pub(super) publisher: Publisher,
+    desk: Mutex<Desk>,
+    changed: Condvar,
+}
+
+impl Shared {
+    pub(super) fn desk(&self) -> MutexGuard<'_, Desk> {
+        self.desk.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn change(&self, change: impl FnOnce(&mut Desk)) {
+        change(&mut self.desk());
+        self.changed.notify_all();
+    }
+
+    pub(super) fn wait_while(
+        &self,
+        timeout: Duration,
+        condition: impl FnMut(&mut Desk) -> bool,
+    ) -> MutexGuard<'_, Desk> {
+        self.changed.wait_timeout_while(self.desk(), timeout, condition).unwrap_or_else(PoisonError::into_inner).0
+    }
+}
+
+impl Desk {
+    pub(super) fn has_work(&self) -> bool {
+        self.busy || self.requests.is_some()
+    }
+}
+
+pub(super) fn run(shared: &Shared, schema: Arc<Schema>) {
+    let mut translator = Translator::new(Scene::default(), schema);
+    let mut diagnostics_are_stale = false;
+    loop {
+        let mut desk = shared.wait_while(QUIET, |desk| desk.requests.is_none() && !desk.closing);
+        if desk.closing {
+            return;
+        }
+        let requests = desk.requests.take();
+        desk.busy = requests.is_some();
+        drop(desk);
+
+        let (is_quiet, swept) = (requests.is_none(), requests.as_ref().is_some_and(|requests| requests.swept));
+        requests.into_iter().for_each(|requests| hand_over(requests, &mut translator, &shared.publisher));
+        diagnostics_are_stale |= !is_quiet;
+        if is_quiet || swept {
+            diagnostics_are_stale |= translator.refresh_files();
+        }
+        let failure = publish(&mut translator, &shared.publisher).err();
+        if swept && failure.is_none() {
+            shared.publisher.set_ready(true);
+            shared.publisher.verify();
+        }
+        let diagnostics =
+            ((is_quiet || swept) && std::mem::take(&mut diagnostics_are_stale)).then(|| translator.diagnostics());
+        shared.change(|desk| {
+            (desk.busy, desk.failure) = (false, failure);
+            if let Some(diagnostics) = diagnostics.filter(|new| *new != *desk.diagnostics) {
+                desk.diagnostics = diagnostics.into();
+                desk.diagnostics_version += 1;
+            }
+        });
+    }
+}
+
+fn hand_over(requests: Requests, translator: &mut Translator, publisher: &Publisher) {
+    if requests.restart {
+        publisher.set_ready(false);
+        translator.clear();
+    }
+    requests.schema.into_iter().for_each(|schema| translator.set_schema(schema));
+    if let Some(Surroundings { settings, referenced_files, problems }) = requests.surroundings {
+        translator.set_surroundings(settings, referenced_files, problems);
+    }
+    requests.nodes.into_iter().for_each(|(key, node)| translator.set_node(key, node));
+}
+
+fn publish(translator: &mut Translator, publisher: &Publisher) -> Result<(), String> {
+    let update = translator.update().map_err(|cause| cause.to_string())?;
+    if update.edits.is_empty() {
+        Ok(())
+    } else {
+        publisher.publish(update.edits, &update.assets).map_err(|cause| cause.to_string())
+    }
+}
