@@ -1,0 +1,1 @@
++ sacbe 0.1.0 ./sacbe

@@ -1,0 +1,66 @@
+"""What every change to the scene shares: the nodes that it applies to, and being one undo step."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterable, Iterator
+
+from maya import cmds
+from maya.api import OpenMaya as om
+from sacbe import Error
+
+from .scene import dag
+
+
+@contextlib.contextmanager
+def undo_step(name: str) -> Iterator[None]:
+    cmds.undoInfo(openChunk=True, chunkName=name)
+    try:
+        yield
+    finally:
+        cmds.undoInfo(closeChunk=True)
+
+
+def transforms(nodes: str | Iterable[str] | None) -> list[str]:
+    """The full path of each node's transform, once. `None` is the selection, which may be empty."""
+    names = (
+        cmds.ls(selection=True, long=True, objectsOnly=True) or []
+        if nodes is None
+        else [nodes]
+        if isinstance(nodes, str)
+        else nodes
+    )
+    found: dict[str, None] = {}
+    for name in names:
+        matches = cmds.ls(name, long=True) or []
+        if len(matches) != 1:
+            raise Error(f"{name!r} names {len(matches)} nodes; give a full path")
+        node = dag.node_named(matches[0])
+        if node.hasFn(om.MFn.kShape):
+            node = dag.node_named(matches[0].rpartition("|")[0])
+        if node.hasFn(om.MFn.kTransform):
+            found[dag.unique_name(node)] = None
+        elif nodes is not None:
+            raise Error(f"{name} is not an object in the scene's hierarchy")
+    return list(found)
+
+
+def editable_transforms(nodes: str | Iterable[str] | None) -> list[str]:
+    """Refuses before anything has changed, so that a command is done whole or not at all."""
+    found = transforms(nodes)
+    if not found:
+        raise Error("select an object first")
+    locked = [name for name in found if om.MFnDependencyNode(dag.node_named(name)).isLocked]
+    if locked:
+        raise Error(f"{', '.join(locked[:5])}: the node is locked, so its attributes cannot change")
+    return found
+
+
+def has_attribute(node: str, attribute: str) -> bool:
+    return bool(om.MFnDependencyNode(dag.node_named(node)).hasAttribute(attribute))
+
+
+def require_settable(node: str, attribute: str) -> None:
+    plug = om.MFnDependencyNode(dag.node_named(node)).findPlug(attribute, False)
+    if plug.isLocked or plug.isDestination:
+        raise Error(f"{node}.{attribute} is locked or connected, so it cannot change")

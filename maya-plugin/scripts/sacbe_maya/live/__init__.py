@@ -1,0 +1,1 @@
+"""Keeps viewers in step with the scene."""

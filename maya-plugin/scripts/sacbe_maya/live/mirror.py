@@ -1,0 +1,187 @@
+"""Reads what was marked, and from time to time everything, a slice at a time."""
+
+from __future__ import annotations
+
+import itertools
+import time
+
+from maya.api import OpenMaya as om
+from sacbe import _native
+
+from ..scene import dag
+from ..scene.nodes import NodeReader
+from ..scene.records import NodeRecord, Sliced
+from ..scene.registry import Registry
+from ..scene.surroundings import read_references, read_surroundings
+from .watcher import Watcher
+
+#: A long run of edits is shown in parts this far apart. Shorter ones arrive whole.
+_LONGEST_HOLD_SECS = 0.25
+
+
+class Mirror:
+    """The state of one scene. File > New and Open start another."""
+
+    def __init__(self, live: _native.LiveScene) -> None:
+        self._live = live
+        self._registry = Registry()
+        self._watcher = Watcher(self._registry)
+        self._references = read_references()
+        self._reader = NodeReader(self._registry, read_surroundings(self._references))
+        self._batch = _native.SceneBatch()
+        self._batch.set_surroundings(self._reader.surroundings)
+        self._held_since: float | None = None
+        self._reading_numbers = itertools.count()
+        #: The latest reading that has begun of each node that translation has, or will get.
+        self._readings: dict[int, int] = {}
+        self._drivers: dict[int, set[int]] = {}
+        self._driven: dict[int, set[int]] = {}
+        self._restless: set[int] = set()
+        #: Meshes whose records name the paths of their instances.
+        self._shaded_by_path: set[int] = set()
+        self._catching_up: Sliced[None] | None = None
+        self._sweep: Sliced[None] | None = None
+        self.last_edit = time.monotonic()
+        #: When the last finished sweep began.
+        self.swept_from: float | None = None
+        live.restart()
+        self.start_sweep()
+
+    def close(self) -> None:
+        self._watcher.close()
+
+    @property
+    def is_behind(self) -> bool:
+        watcher = self._watcher
+        has_marks = watcher.marked or watcher.added or not watcher.dirtied <= self._restless
+        return bool(has_marks) or self._catching_up is not None
+
+    @property
+    def is_sweeping(self) -> bool:
+        return self._sweep is not None
+
+    @property
+    def is_proven(self) -> bool:
+        """Whether all of the scene was read since the last edit that was seen."""
+        return self.swept_from is not None and self.swept_from >= self.last_edit and not self.is_behind
+
+    def start_sweep(self) -> None:
+        self._sweep = self._sweep_all(time.monotonic())
+
+    def poll_surroundings(self) -> None:
+        """No callback tells of most settings."""
+        old, new = self._reader.surroundings, read_surroundings(self._references)
+        if new != old:
+            self._reader.surroundings = new
+            self._batch.set_surroundings(new)
+            if (new.playback_range, new.frames_per_second) != (old.playback_range, old.frames_per_second):
+                self._watcher.marked.update(dict.fromkeys(self._restless))
+            self.last_edit = time.monotonic()
+            self._commit()
+
+    def catch_up(self, deadline: float) -> None:
+        """Reads marked nodes until `deadline`, on the clock of `time.perf_counter`."""
+        if not self.is_behind:
+            return
+        self.last_edit = time.monotonic()
+        work, self._catching_up = self._catching_up or self._read_marked(), None
+        self._catching_up = self._run(work, deadline)
+        self._held_since = self._held_since or self.last_edit
+        if self._catching_up is None or self.last_edit - self._held_since > _LONGEST_HOLD_SECS:
+            self._commit()
+
+    def sweep(self, deadline: float) -> None:
+        work, self._sweep = self._sweep, None
+        if work is not None:
+            self._sweep = self._run(work, deadline)
+            if self._catching_up is None or self._sweep is None:
+                self._commit(swept=self._sweep is None)
+
+    def _run(self, work: Sliced[None], deadline: float) -> Sliced[None] | None:
+        """What is left of `work`."""
+        self._watcher.listening = False
+        try:
+            for _ in work:
+                if time.perf_counter() >= deadline:
+                    return work
+            return None
+        finally:
+            self._watcher.listening = True
+
+    def _commit(self, swept: bool = False) -> None:
+        self._live.commit(self._batch, swept)
+        self._held_since = None
+
+    def _read_marked(self) -> Sliced[None]:
+        watcher = self._watcher
+        while watcher.marked or watcher.added or watcher.dirtied:
+            while watcher.added:
+                handle = watcher.added.pop()
+                if handle.isValid() and (
+                    handle.object().hasFn(om.MFn.kDagNode) or self._registry.find(handle.object())
+                ):
+                    watcher.marked[self._registry.key(handle.object())] = None
+                yield
+            marked = {**watcher.marked, **dict.fromkeys(watcher.dirtied - self._restless)}
+            if watcher.hierarchy_changed:
+                marked.update(dict.fromkeys(self._shaded_by_path))
+            watcher.marked, watcher.dirtied, watcher.hierarchy_changed = {}, set(), False
+            for key in list(marked):
+                marked.update(dict.fromkeys(self._driven.get(key, ())))
+            for key in marked:
+                node = self._registry.node(key)
+                if key in self._readings or node is None or node.hasFn(om.MFn.kDagNode):
+                    yield from self._read_with_needs(key)
+
+    def _sweep_all(self, began: float) -> Sliced[None]:
+        self._references = read_references()
+        self.poll_surroundings()
+        pending = list(self._readings)
+        yield from dag.children(self._registry, None, pending)
+        visited = set()
+        while pending:
+            key = pending.pop()
+            if key not in visited:
+                visited.add(key)
+                visited.update((yield from self._read_with_needs(key, pending)))
+        for key in self._registry.all_keys():
+            if key not in visited:
+                self._registry.forget_if_gone(key)
+                yield
+        self.swept_from = began
+
+    def _read_with_needs(self, first: int, children: list[int] | None = None) -> Sliced[list[int]]:
+        """Reads a node, and those that it needs and that were never read. Returns all that were."""
+        keys = [first]
+        for key in keys:
+            reading = self._readings[key] = next(self._reading_numbers)
+            self._watcher.watch(key)
+            record = yield from self._reader.read(key)
+            # While this reading was put down, a later one may have begun. That one knows better.
+            if self._readings.get(key) == reading:
+                self._keep(key, record)
+            if record is not None:
+                keys.extend(need for need in record.needs() if need not in self._readings and need not in keys)
+                if children is not None:
+                    yield from dag.children(self._registry, key, children)
+            yield
+        return keys
+
+    def _keep(self, key: int, record: NodeRecord | None) -> None:
+        self._batch.set_node(key, record)
+        before, now = self._drivers.pop(key, set()), record.drivers if record else set()
+        for driver in before - now:
+            self._driven[driver].discard(key)
+            if not self._driven[driver]:
+                del self._driven[driver]
+        for driver in now - before:
+            self._driven.setdefault(driver, set()).add(key)
+        for driver in now:
+            self._watcher.watch(driver)
+        if now:
+            self._drivers[key] = now
+        (self._restless.add if record and record.restless else self._restless.discard)(key)
+        (self._shaded_by_path.add if record and len(record.shading) > 1 else self._shaded_by_path.discard)(key)
+        if record is None and self._registry.node(key) is None:
+            del self._readings[key]
+            self._watcher.unwatch(key)

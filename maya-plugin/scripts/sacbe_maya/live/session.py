@@ -1,0 +1,224 @@
+"""The link to viewers, and the clock that drives it."""
+
+from __future__ import annotations
+
+import functools
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from maya import cmds
+from maya.api import OpenMaya as om
+from maya.api import OpenMayaUI as omui
+from sacbe import Error, _native
+
+from .. import report
+from ..callbacks import Callbacks
+from ..project import ProjectSchema
+from .mirror import Mirror
+
+_TICK_SECS = 1 / 60
+#: Maya skips a timer's next beat when a call takes half its period.
+_EDIT_BUDGET_SECS = 0.006
+_IDLE_BUDGET_SECS = 0.001
+_POLL_SECS = 0.25
+_QUIET_BEFORE_SWEEP_SECS = 0.5
+_SWEEP_EVERY_SECS = 20.0
+#: Timers do not run while Maya reads a file, so this many beats mean that its closing message was never sent.
+_TICKS_BEFORE_RESUMING = 120
+
+_REPLACES_THE_SCENE = ("New", "Open")
+_CHANGES_MANY_NODES = (
+    "Import",
+    "CreateReference",
+    "LoadReference",
+    "UnloadReference",
+    "RemoveReference",
+    "ImportReference",
+)
+
+
+@dataclass(frozen=True)
+class ViewerStatus:
+    """One viewer, as `sacbe_maya.viewers()` gives it."""
+
+    url: str
+    #: `connecting`, `syncing` or `in sync`. The last means that all of Maya's scene was read again after the last
+    #: edit, and that the viewer's ECS world was read back and found equal.
+    state: str
+    #: What is wrong, if anything.
+    error: str | None
+    #: How often the viewer's world was found to differ, and mended.
+    repairs: int
+    bytes_sent: int
+    assets_sent: int
+
+
+class Session:
+    """Lives from the first connection until the last is closed."""
+
+    def __init__(self, schema: ProjectSchema, on_poll: Callable[[], None]) -> None:
+        self._project_schema = schema
+        self._schema = schema.current()
+        self._on_poll = on_poll
+        self._live = _native.LiveScene(self._schema)
+        self._mirror: Mirror | None = Mirror(self._live)
+        self._file_operations = 0
+        self._ticks_suspended = 0
+        self._is_ticking = False
+        self._last_tick = self._last_poll = self._last_sweep = -math.inf
+        self._said: dict[str, str] = {}
+        self._said_diagnostics: set[str] = set()
+        self._diagnostics_version = 0
+        self._callbacks = Callbacks()
+        self._register()
+
+    def _register(self) -> None:
+        add = self._callbacks.add
+        for event in _REPLACES_THE_SCENE + _CHANGES_MANY_NODES:
+            before = self._leave_scene if event in _REPLACES_THE_SCENE else self._suspend
+            self._callbacks.on_scene(getattr(om.MSceneMessage, f"kBefore{event}"), before)
+            self._callbacks.on_scene(getattr(om.MSceneMessage, f"kAfter{event}"), self._resume)
+        if cmds.about(batch=True):
+            return
+        add(lambda callback: om.MTimerMessage.addTimerCallback(_TICK_SECS, callback), self._on_timer)
+        # The timer stalls while the artist scrubs or drags. These two do not.
+        add(om.MDGMessage.addForceUpdateCallback, self._while_busy)
+        for panel in cmds.getPanel(type="modelPanel") or []:
+            add(functools.partial(omui.MUiMessage.add3dViewPostRenderMsgCallback, panel), self._while_busy)
+
+    def close(self) -> None:
+        self._callbacks.remove_all()
+        self._leave_scene()
+        self._live.close()
+
+    def connect(self, url: str, token: str | None) -> None:
+        self._live.connect(url, token)
+        self._said.pop(url, None)
+
+    def disconnect(self, url: str) -> None:
+        self._live.disconnect(url)
+
+    def viewers(self) -> list[ViewerStatus]:
+        is_proven = self._mirror is not None and self._mirror.is_proven
+        return [
+            ViewerStatus(
+                state="connecting"
+                if it["state"] == "connecting"
+                else "in sync"
+                if is_proven and it["verified"]
+                else "syncing",
+                **{name: it[name] for name in ("url", "error", "repairs", "bytes_sent", "assets_sent")},
+            )
+            for it in self._live.viewers()
+        ]
+
+    def diagnostics(self) -> list[report.Diagnostic]:
+        return list(self._live.diagnostics())
+
+    def flush(self, timeout: float, sweep: bool) -> None:
+        """Does now what the timer does in slices, and waits for every viewer."""
+        self._file_operations = 0
+        deadline = time.monotonic() + timeout
+        for _ in range(2):  # A viewer that has only now answered may bring another schema.
+            mirror = self._current_mirror()
+            self._follow_schema()
+            mirror.poll_surroundings()
+            mirror.catch_up(math.inf)
+            if sweep:
+                mirror.start_sweep()
+            if sweep or mirror.swept_from is None:
+                mirror.sweep(math.inf)
+            if not self._live.wait(max(0.0, deadline - time.monotonic())):
+                behind = [it for it in self._live.viewers() if it["state"] != "synced" or it["error"]]
+                causes = "; ".join(f"{it['url']}: {it['error'] or 'no answer'}" for it in behind)
+                raise Error(f"not every viewer caught up within {timeout:g} s ({causes})")
+            if not self._follow_schema():
+                break
+        self._tell_news()
+
+    def _current_mirror(self) -> Mirror:
+        if self._mirror is None:
+            self._mirror = Mirror(self._live)
+        return self._mirror
+
+    def _suspend(self) -> None:
+        self._file_operations += 1
+        self._ticks_suspended = 0
+
+    def _leave_scene(self) -> None:
+        self._suspend()
+        if self._mirror is not None:
+            self._mirror.close()
+            self._mirror = None
+
+    def _resume(self) -> None:
+        self._file_operations = max(0, self._file_operations - 1)
+        if self._mirror is not None:
+            self._mirror.start_sweep()
+
+    def _on_timer(self, *_: object) -> None:
+        if self._file_operations:
+            self._ticks_suspended += 1
+            if self._ticks_suspended > _TICKS_BEFORE_RESUMING:
+                self._file_operations = 1
+                self._resume()
+        self._tick(is_idle=True)
+
+    def _while_busy(self, *_: object) -> None:
+        if time.monotonic() - self._last_tick >= _TICK_SECS / 2:
+            self._tick(is_idle=False)
+
+    def _tick(self, is_idle: bool) -> None:
+        if self._file_operations or self._is_ticking:
+            return
+        self._is_ticking = True
+        try:
+            started, mirror = time.perf_counter(), self._current_mirror()
+            had_edits = mirror.is_behind
+            mirror.catch_up(started + _EDIT_BUDGET_SECS)
+            if is_idle and (not had_edits or mirror.swept_from is None):
+                self._do_idle_work(mirror, started)
+        finally:
+            self._is_ticking, self._last_tick = False, time.monotonic()
+
+    def _do_idle_work(self, mirror: Mirror, started: float) -> None:
+        now = time.monotonic()
+        if now - self._last_poll >= _POLL_SECS:
+            self._last_poll = now
+            self._follow_schema()
+            mirror.poll_surroundings()
+            self._tell_news()
+            self._on_poll()
+        elif mirror.is_sweeping:
+            self._last_sweep = now
+            mirror.sweep(started + (_EDIT_BUDGET_SECS if mirror.swept_from is None else _IDLE_BUDGET_SECS))
+        elif now - mirror.last_edit >= _QUIET_BEFORE_SWEEP_SECS and (
+            not mirror.is_proven or now - self._last_sweep >= _SWEEP_EVERY_SECS
+        ):
+            mirror.start_sweep()
+
+    def _follow_schema(self) -> bool:
+        """Tells whether it changed."""
+        schema = self._project_schema.current([it["schema"] for it in self._live.viewers() if it["schema"]])
+        has_changed = schema is not self._schema and schema != self._schema
+        self._schema = schema
+        if has_changed:
+            self._live.set_schema(schema)
+        return has_changed
+
+    def _tell_news(self) -> None:
+        for viewer in self.viewers():
+            news = viewer.error or ("" if viewer.state == "connecting" else "connected")
+            if news and self._said.get(viewer.url) != news:
+                self._said[viewer.url] = news
+                if viewer.error:
+                    report.warning(f"{news}. Sacbe keeps trying")
+                else:
+                    report.info(f"connected to {viewer.url}")
+        if self._diagnostics_version != self._live.diagnostics_version:
+            self._diagnostics_version = self._live.diagnostics_version
+            current = {report.describe(it): it for it in self._live.diagnostics()}
+            report.diagnostics([it for text, it in current.items() if text not in self._said_diagnostics])
+            self._said_diagnostics = set(current)

@@ -1,0 +1,82 @@
+"""Turns Maya's callbacks into marks on nodes. Nothing is read here, and the sweep finds what they miss."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from maya.api import OpenMaya as om
+from maya.api import OpenMayaAnim as oma
+
+from .. import callbacks
+from ..scene.registry import Registry
+
+
+class Watcher:
+    def __init__(self, registry: Registry) -> None:
+        self._registry = registry
+        #: An ordered set, so that a node that is marked every tick cannot starve the others.
+        self.marked: dict[int, None] = {}
+        #: Meshes that Maya dirtied, which need not mean that they changed.
+        self.dirtied: set[int] = set()
+        #: Nodes that are too new to have a name.
+        self.added: list[om.MObjectHandle] = []
+        self.hierarchy_changed = False
+        #: Off while the plug-in reads, because evaluating a plug sends messages too.
+        self.listening = True
+        self._per_node: dict[int, list[Any]] = {}
+        self._global = callbacks.Callbacks()
+        add = self._global.add
+        add(lambda callback: om.MDGMessage.addNodeAddedCallback(callback, "dependNode"), self._on_added)
+        add(lambda callback: om.MDGMessage.addNodeRemovedCallback(callback, "dependNode"), self._on_node)
+        add(lambda callback: om.MNodeMessage.addNameChangedCallback(om.MObject(), callback), self._on_node)
+        add(om.MDGMessage.addConnectionCallback, self._on_connection)
+        add(om.MDagMessage.addAllDagChangesCallback, self._on_hierarchy)
+        add(oma.MAnimMessage.addAnimCurveEditedCallback, self._on_curves)
+
+    def watch(self, key: int) -> None:
+        node = None if key in self._per_node else self._registry.node(key)
+        if node is not None:
+            self._per_node[key] = [om.MNodeMessage.addAttributeChangedCallback(node, self._on_attribute, key)]
+            if node.hasFn(om.MFn.kMesh):
+                self._per_node[key].append(om.MNodeMessage.addNodeDirtyPlugCallback(node, self._on_dirty, key))
+
+    def unwatch(self, key: int) -> None:
+        callbacks.remove(self._per_node.pop(key, ()))
+
+    def close(self) -> None:
+        self._global.remove_all()
+        callbacks.remove(callback for ids in self._per_node.values() for callback in ids)
+        self._per_node.clear()
+
+    def _on_attribute(self, message: int, _plug: object, _other: object, key: int) -> None:
+        only_evaluated = message & ~om.MNodeMessage.kIncomingDirection == om.MNodeMessage.kAttributeEval
+        if self.listening and not only_evaluated:
+            self.marked[key] = None
+
+    def _on_dirty(self, _node: object, _plug: object, key: int) -> None:
+        if self.listening:
+            self.dirtied.add(key)
+
+    def _on_added(self, node: om.MObject, *_: object) -> None:
+        self.added.append(om.MObjectHandle(node))
+
+    def _on_node(self, node: om.MObject, *_: object) -> None:
+        key = self._registry.find(node)
+        if key is not None:
+            self.marked[key] = None
+
+    def _on_connection(self, source: om.MPlug, destination: om.MPlug, *_: object) -> None:
+        self._on_node(source.node())
+        self._on_node(destination.node())
+
+    def _on_hierarchy(self, _message: int, first: om.MDagPath, second: om.MDagPath, *_: object) -> None:
+        # The documentation disagrees with itself on which is the child.
+        self.hierarchy_changed = True
+        for path in (first, second):
+            if path.isValid() and path.length():
+                self._on_node(path.node())
+
+    def _on_curves(self, curves: Iterable[om.MObject], *_: object) -> None:
+        for curve in curves:
+            self._on_node(curve)

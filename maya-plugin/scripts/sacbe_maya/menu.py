@@ -1,0 +1,117 @@
+"""The Sacbe menu. Items call Python functions, so no name or path ever becomes part of a command."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from maya import cmds
+from sacbe import Error, _native
+
+from . import commands, components, editing, plugin, report
+from .project import project_root
+from .scene import surroundings
+
+_MENU = "sacbeMenu"
+_ADDRESS_SETTING = "sacbeViewerAddress"
+_LEVEL_FILES = "Sacbe level (*.json);;Packed level (*.sacbe);;glTF binary (*.glb)"
+
+
+def create() -> None:
+    remove()
+    cmds.menu(_MENU, label="Sacbe", parent="MayaWindow", tearOff=False)
+    _item(_MENU, "Connect", "Show this scene, live, in a viewer that is running", lambda: commands.connect(_address()))
+    _item(_MENU, "Connect To...", "Connect to a viewer at another address", _connect_to)
+    _item(_MENU, "Disconnect", "Stop updating viewers; they keep the level", commands.disconnect)
+    _item(_MENU, "Launch Viewer", "Start the viewer and connect to it", commands.launch_viewer)
+    cmds.menuItem(parent=_MENU, divider=True)
+    _submenu("Add Component", _fill_add)
+    _submenu("Remove Component", _fill_remove)
+    _item(_MENU, "Mark Editor-Only", "Keep the selection out of the level", commands.set_editor_only)
+    _item(_MENU, "Unmark Editor-Only", "Let the selection into the level", lambda: commands.set_editor_only(False))
+    cmds.menuItem(parent=_MENU, divider=True)
+    _item(_MENU, "Scene Scale...", "Correct a scene that is not modelled at its real size", _ask_scale)
+    _item(_MENU, "Export Level...", "Write the scene as a level file", _export)
+
+
+def remove() -> None:
+    if cmds.menu(_MENU, exists=True):
+        cmds.deleteUI(_MENU, menu=True)
+
+
+def _item(parent: str, label: str, annotation: str, action: Callable[[], object]) -> None:
+    command: Any = report.guarded(lambda *_: action())
+    cmds.menuItem(parent=parent, label=label, annotation=annotation, command=command)
+
+
+def _submenu(label: str, fill: Callable[[str], None]) -> None:
+    """Filled each time that it opens, so it follows the schema and the selection."""
+    name = str(cmds.menuItem(parent=_MENU, label=label, subMenu=True))
+
+    def refill(*_: object) -> None:
+        cmds.menu(name, edit=True, deleteAllItems=True)
+        fill(name)
+
+    command: Any = report.guarded(refill)
+    cmds.menuItem(name, edit=True, postMenuCommand=command)
+
+
+def _fill_add(parent: str) -> None:
+    for name, component in sorted(plugin.loaded().schema.current().components().items()):
+        _item(parent, name, component["doc"].partition("\n")[0], functools.partial(commands.add_component, name))
+
+
+def _fill_remove(parent: str) -> None:
+    present = {name for node in editing.transforms(None) for name in components.components_of(node)}
+    for name in sorted(present):
+        _item(parent, name, f"Remove {name} from the selection", functools.partial(commands.remove_component, name))
+    if not present:
+        cmds.menuItem(parent=parent, label="The selection has no components", enable=False)
+
+
+def _address() -> str:
+    is_set = cmds.optionVar(exists=_ADDRESS_SETTING)
+    return str(cmds.optionVar(query=_ADDRESS_SETTING)) if is_set else _native.DEFAULT_URL
+
+
+def _ask(title: str, message: str, text: str) -> str | None:
+    buttons: Any = ["OK", "Cancel"]
+    answer = cmds.promptDialog(
+        title=title,
+        message=message,
+        text=text,
+        button=buttons,
+        defaultButton="OK",
+        cancelButton="Cancel",
+        dismissString="Cancel",
+    )
+    return str(cmds.promptDialog(query=True, text=True)).strip() if answer == "OK" else None
+
+
+def _connect_to() -> None:
+    answer = _ask("Connect To", "The viewer's address and, after a space, its pairing token if it has one:", _address())
+    if answer:
+        url, _, token = answer.partition(" ")
+        commands.connect(url, token.strip() or None)
+        if not token:  # A token lasts only as long as its viewer.
+            cmds.optionVar(stringValue=(_ADDRESS_SETTING, url))
+
+
+def _ask_scale() -> None:
+    current = surroundings.file_info(surroundings.SCALE_KEY) or "1"
+    answer = _ask("Scene Scale", "A factor on all distances (100 if a metre is modelled as one centimetre):", current)
+    if answer:
+        try:
+            scale = float(answer)
+        except ValueError:
+            raise Error(f"{answer!r} is not a number such as 100 or 2.54") from None
+        commands.set_scale(scale)
+
+
+def _export() -> None:
+    chosen = cmds.fileDialog2(
+        caption="Export Level", fileMode=0, fileFilter=_LEVEL_FILES, startingDirectory=str(project_root())
+    )
+    if chosen:
+        commands.export_level(chosen[0])

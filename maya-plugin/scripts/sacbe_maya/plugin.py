@@ -1,0 +1,85 @@
+"""All that the plug-in holds between loading and unloading."""
+
+from __future__ import annotations
+
+from maya import cmds, utils
+from maya.api import OpenMaya as om
+from sacbe import Error
+
+from . import report
+from .callbacks import Callbacks
+from .launcher import Launch
+from .live.session import Session
+from .project import ProjectSchema
+from .saving import SaveHooks
+
+
+class Plugin:
+    def __init__(self) -> None:
+        self.schema = ProjectSchema()
+        self.session: Session | None = None
+        self.launches: list[Launch] = []
+        self._callbacks = Callbacks()
+        hooks = SaveHooks()
+        self._callbacks.on_scene(om.MSceneMessage.kBeforeSave, hooks.before_save)
+        self._callbacks.on_scene(om.MSceneMessage.kAfterSave, hooks.after_save)
+        self._callbacks.on_scene(om.MSceneMessage.kMayaExiting, self.end_session)
+
+    def start_session(self) -> Session:
+        if self.session is None:
+            self.session = Session(self.schema, on_poll=self.connect_launched)
+        return self.session
+
+    def end_session(self) -> None:
+        session, self.session, self.launches = self.session, None, []
+        if session is not None:
+            session.close()
+
+    def connect_launched(self) -> None:
+        for launch in list(self.launches):
+            self.launches.remove(launch)
+            url = launch.url()
+            if url is None:
+                self.launches.append(launch)
+            else:
+                self.start_session().connect(url, None)
+
+    def close(self) -> None:
+        self._callbacks.remove_all()
+        self.end_session()
+
+
+_loaded: Plugin | None = None
+
+
+def loaded() -> Plugin:
+    if _loaded is None:
+        raise Error('the plug-in is not loaded: call cmds.loadPlugin("sacbe_plugin")')
+    return _loaded
+
+
+def load() -> None:
+    global _loaded
+    unload()
+    _loaded = Plugin()
+    if not cmds.about(batch=True):
+        # While Maya starts, it has no main window yet.
+        utils.executeDeferred(report.guarded(_show_menu))
+
+
+def unload() -> None:
+    global _loaded
+    if _loaded is not None:
+        plugin, _loaded = _loaded, None
+        plugin.close()
+        if not cmds.about(batch=True):
+            from . import menu
+
+            menu.remove()
+
+
+def _show_menu() -> None:
+    from . import menu
+
+    if _loaded is not None:
+        menu.create()

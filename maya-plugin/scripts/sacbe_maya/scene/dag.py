@@ -1,0 +1,64 @@
+"""The parts of the DAG that belong to the artist's scene."""
+
+from __future__ import annotations
+
+from maya.api import OpenMaya as om
+
+from .records import Sliced
+from .registry import Registry
+
+
+def is_scene_node(node: om.MObject) -> bool:
+    """Leaves out the startup cameras, and what Maya never saves, such as its manipulators and its ground plane."""
+    dag = om.MFnDagNode(node)
+    if node.hasFn(om.MFn.kWorld) or dag.isDefaultNode or not dag.canBeWritten() or dag.inUnderWorld:
+        return False
+    if not dag.isShared:
+        return True
+    return not any(it.hasFn(om.MFn.kCamera) for it in [node, *map(dag.child, range(dag.childCount()))])
+
+
+def parents(node: om.MObject) -> list[om.MObject | None]:
+    """`None` is the world."""
+    dag = om.MFnDagNode(node)
+    return [None if it.hasFn(om.MFn.kWorld) else it for it in map(dag.parent, range(dag.parentCount()))]
+
+
+def children(registry: Registry, key: int | None, found: list[int]) -> Sliced[None]:
+    """Adds the children of a node, or of the world, to `found`. An iterator could not be kept across Maya's edits."""
+    index = 0
+    while True:
+        node = om.MItDag().root() if key is None else registry.node(key)
+        if node is None or not (key is None or node.hasFn(om.MFn.kTransform)):
+            return
+        dag = om.MFnDagNode(node)
+        end = min(dag.childCount(), index + 32)
+        found.extend(registry.key(dag.child(child)) for child in range(index, end))
+        if end >= dag.childCount():
+            return
+        index = end
+        yield
+
+
+def path_keys(registry: Registry, path: om.MDagPath) -> list[int]:
+    """The transforms above the path's end, from its root down."""
+    keys = []
+    above = om.MDagPath(path)
+    for _ in range(path.length() - 1):
+        above.pop()
+        keys.append(registry.key(above.node()))
+    return keys[::-1]
+
+
+def unique_name(node: om.MObject) -> str:
+    """A name that commands take for this node alone."""
+    if node.hasFn(om.MFn.kDagNode):
+        return str(om.MDagPath.getAPathTo(node).fullPathName())
+    return str(om.MFnDependencyNode(node).name())
+
+
+def node_named(name: str) -> om.MObject:
+    selection = om.MSelectionList()
+    selection.add(name)
+    node: om.MObject = selection.getDependNode(0)
+    return node

@@ -1,0 +1,173 @@
+"""A mesh shape's geometry and shading groups."""
+
+from __future__ import annotations
+
+import itertools
+from array import array
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from maya.api import OpenMaya as om
+
+from . import dag, plugs
+from .records import MeshRecord, NodeRecord, Sliced
+from .registry import Registry
+from .upstream import Timing, at_frame, upstream_of
+
+_ITEMS_PER_SLICE = 1024
+Shading = list[tuple[list[int], list[int], Any]]
+
+
+def read_mesh(registry: Registry, node: om.MObject, record: NodeRecord, first_frame: float) -> Sliced[None]:
+    """Copies all of Maya's arrays at once, so that they agree, and converts them in slices."""
+    shape = om.MFnDependencyNode(node)
+    is_smooth = bool(shape.findPlug("displaySmoothMesh", False).asInt())
+    record.evaluated |= is_smooth or shape.findPlug("inMesh", False).isDestination
+    data, offsets = _undeformed(registry, shape, record, first_frame)
+    try:
+        cage = om.MFnMesh(data)
+        if not cage.numPolygons:
+            return
+    except (RuntimeError, ValueError):
+        return  # So Maya answers for an empty mesh.
+    shading = _shading(registry, node, cage.numPolygons, record)
+    mesh = cage
+    if is_smooth and offsets:
+        record.problems.append(("mesh-detail-lost", "a mesh with both deformers and tweaks is not smoothed"))
+    elif is_smooth:
+        smooth_data = om.MFnMeshData().create()
+        mesh = om.MFnMesh(cage.generateSmoothMesh(smooth_data))
+        shading = _subdivided(shading, cage, mesh.numPolygons, record)
+
+    corners: Any = mesh.getVertices()
+    triangles: Any = mesh.getTriangles()
+    points, normals, normal_ids = mesh.getFloatPoints(), mesh.getNormals(), mesh.getNormalIds()[1]
+    uv_sets = [(index, *mesh.getUVs(name), *mesh.getAssignedUVs(name)) for index, name in _uv_sets(shape, mesh)]
+    color_set = mesh.currentColorSetName()
+    colors = mesh.getFaceVertexColors(color_set) if color_set else None
+
+    flat_points = yield from _flatten("f", points, _xyz)
+    for index, offset in offsets.items():
+        for axis in range(3 if 3 * index < len(flat_points) else 0):
+            flat_points[3 * index + axis] += offset[axis]
+    record.mesh = MeshRecord(
+        points=flat_points.tobytes(),
+        face_corners=(yield from _pack("i", corners[0])),
+        corner_points=(yield from _pack("i", corners[1])),
+        face_triangles=(yield from _pack("i", triangles[0])),
+        triangle_points=(yield from _pack("i", triangles[1])),
+        normals=(yield from _pack("f", normals, _xyz)),
+        normal_ids=(yield from _pack("i", normal_ids)),
+        uv_sets=[],
+        colors=None if colors is None else (yield from _pack("f", colors, lambda it: (it.r, it.g, it.b, it.a))),
+    )
+    for index, us, vs, counts, ids in uv_sets:
+        coordinates = (yield from _pack("f", us)), (yield from _pack("f", vs))
+        record.mesh.uv_sets.append((index, *coordinates, (yield from _pack("i", counts)), (yield from _pack("i", ids))))
+    for path, groups, faces in shading:
+        record.shading.append((path, groups, (yield from _pack("i", faces))))
+
+
+def _undeformed(
+    registry: Registry, shape: om.MFnDependencyNode, record: NodeRecord, first_frame: float
+) -> tuple[om.MObject, dict[int, tuple[float, ...]]]:
+    """The mesh as it enters its deformers, and the shape's own tweaks if those are then still to be added."""
+    entering, deformers = shape.findPlug("inMesh", False), []
+    before_deformers = entering
+    while entering.isDestination:
+        source = entering.source()
+        feeder = om.MFnDependencyNode(source.node())
+        if source.node().hasFn(om.MFn.kGeometryFilt) and source.isElement:
+            element = feeder.findPlug("input", False).elementByLogicalIndex(source.logicalIndex())
+            entering = before_deformers = element.child(feeder.attribute("inputGeometry"))
+            deformers.append(feeder)
+        elif feeder.typeName == "groupParts":
+            entering = feeder.findPlug("inputGeometry", False)
+        else:
+            break
+    for deformer in deformers:
+        if deformer.typeName != "tweak":
+            message = f"it is carried undeformed: {deformer.name()} ({deformer.typeName}) is left out"
+            record.problems.append(("deformer-ignored", message))
+
+    upstream = upstream_of(registry, [before_deformers.source().node()] if before_deformers.isDestination else [])
+    record.drivers |= upstream.keys
+    record.restless |= bool(deformers) or upstream.timing is not Timing.STILL
+    if upstream.timing is Timing.MOVING:
+        record.problems.append(
+            ("not-carried", "its history is animated, and it is carried as it is at the first frame")
+        )
+    if not deformers and upstream.timing is Timing.STILL:
+        return shape.object(), {}
+    with at_frame(None if upstream.timing is Timing.STILL else first_frame):
+        if not deformers:
+            return shape.findPlug("outMesh", False).asMObject(), {}
+        tweaks = shape.findPlug("pnts", False)
+        offsets = {
+            it: plugs.numbers(tweaks.elementByLogicalIndex(it)) for it in tweaks.getExistingArrayAttributeIndices()
+        }
+        return before_deformers.asMObject(), {index: offset for index, offset in offsets.items() if any(offset)}
+
+
+def _shading(registry: Registry, node: om.MObject, faces: int, record: NodeRecord) -> Shading:
+    """Lists only the instances that differ from the first, which stands for all others."""
+    found: Shading = []
+    memberships = om.MFnDependencyNode(node).findPlug("instObjGroups", False)
+    for path in om.MDagPath.getAllPathsTo(node):
+        sets = [plug.node() for plug in memberships.elementByLogicalIndex(path.instanceNumber()).destinations()]
+        groups, indices = [it for it in sets if it.hasFn(om.MFn.kShadingEngine)][:1], []
+        if not groups:
+            groups, per_face = om.MFnMesh(path).getConnectedShaders(path.instanceNumber())
+            indices = list(per_face) if len(groups) else []
+        if len(indices) not in (0, faces):
+            record.problems.append(("mesh-detail-lost", "a deformer changes its faces, so all take one material"))
+            indices = []
+        shaded = ([registry.key(group) for group in groups], indices)
+        if not found or shaded != found[0][1:]:
+            found.append((dag.path_keys(registry, path) if found else [], *shaded))
+    return found
+
+
+def _subdivided(shading: Shading, cage: om.MFnMesh, smooth_faces: int, record: NodeRecord) -> Shading:
+    """Smoothing turns each corner of a face into the same number of faces, in order."""
+    corners = list(cage.getVertices()[0])
+    per_corner, left_over = divmod(smooth_faces, sum(corners))
+    if smooth_faces == len(corners) or not any(indices for _, _, indices in shading):
+        return shading
+    if left_over:
+        record.problems.append(("mesh-detail-lost", "its smoothed faces cannot be traced, so all take one material"))
+        return [(path, groups, []) for path, groups, _ in shading]
+    return [
+        (path, groups, [index for index, count in zip(indices, corners) for _ in range(count * per_corner)])
+        for path, groups, indices in shading
+    ]
+
+
+def _uv_sets(shape: om.MFnDependencyNode, mesh: om.MFnMesh) -> list[tuple[int, str]]:
+    """Those that have UVs, each with its index in `uvSet`, by which textures are linked to it."""
+    sets, name = shape.findPlug("uvSet", False), shape.attribute("uvSetName")
+    index_of = {
+        plugs.text(sets.elementByLogicalIndex(it).child(name)): it for it in sets.getExistingArrayAttributeIndices()
+    }
+    return sorted(
+        (index_of.get(name, place), name) for place, name in enumerate(mesh.getUVSetNames()) if mesh.numUVs(name)
+    )
+
+
+def _xyz(point: om.MFloatPoint) -> tuple[float, ...]:
+    return point.x, point.y, point.z
+
+
+def _flatten(code: str, items: Iterable[Any], parts: Callable[[Any], tuple[float, ...]] | None) -> Sliced[array[Any]]:
+    flat: array[Any] = array(code)
+    remaining = iter(items)
+    while True:
+        chunk = list(itertools.islice(remaining, _ITEMS_PER_SLICE))
+        flat.extend(itertools.chain.from_iterable(map(parts, chunk)) if parts else chunk)
+        if len(chunk) < _ITEMS_PER_SLICE:
+            return flat
+        yield
+
+
+def _pack(code: str, items: Iterable[Any], parts: Callable[[Any], tuple[float, ...]] | None = None) -> Sliced[bytes]:
+    return (yield from _flatten(code, items, parts)).tobytes()
