@@ -41,7 +41,8 @@ impl Versioned {
             return Err(Malformed::new(format!("this is not a {kind}: it needs \"format\": {:?}{found}", self.format)));
         }
         let version = document["version"].as_f64().filter(|version| *version >= 1.0 && version.fract() == 0.0);
-        let version = version.ok_or_else(|| Malformed::new("\"version\" must be a whole number, from 1"))?;
+        let version =
+            version.ok_or_else(|| Malformed::new("\"version\" must be a whole number from 1, without quotes"))?;
         self.refuse_newer(version)?;
         self.steps[version as usize - 1..].iter().for_each(|step| step(document));
         document["version"] = self.version().into();

@@ -66,7 +66,10 @@ fn explain(text: &str, error: &serde_json::Error) -> Malformed {
     } else {
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-        Malformed::at(error.line(), format!("bad JSON at column {}: {cause}", error.column()))
+        let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+        let rest = &line[line.floor_char_boundary(error.column().saturating_sub(1))..];
+        let found: String = rest.chars().take(20).collect();
+        Malformed::at(error.line(), format!("bad JSON at column {}: {cause}, at `{found}`", error.column()))
     }
 }
 

@@ -50,6 +50,7 @@ fn a_broken_file_gives_its_name_line_and_cause() {
             "level.json:4: bad JSON at column 18: the key \"id\" appears twice",
         ),
         (changed("\"wall\"}", "\"wall\"},"), "level.json:5: bad JSON at column 3: trailing comma"),
+        (changed("[0, 1, 0]", "[0, NaN, 0]"), "expected value, at `NaN, 0]"),
         (windows_1252, "level.json:3: the text is not UTF-8"),
         (changed("sacbe-level", "sacbe-schema"), "not a Sacbe level"),
         (changed("\"entities\"", "\"entitys\""), "needs \"entities\""),
