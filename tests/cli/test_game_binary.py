@@ -2,11 +2,10 @@
 
 import json
 
+import sacbe
 import viewer_process
 from cli_support import LANTERNS, read_level, run, succeeds, write_level
 from viewer_process import ROOT, entity_named, wait_for
-
-import sacbe
 
 
 def test_the_viewer_prints_the_committed_schema():

@@ -3,10 +3,9 @@ import re
 import socket
 
 import pytest
+import sacbe
 from cli_support import crate_at, fails, reference_to, succeeds, write_level, write_scene
 from viewer_process import entity_named, wait_for
-
-import sacbe
 
 
 def at(x):

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use sacbe_level::{LoadedLevel, Schema, files};
+use sacbe_maya::LoadOptions;
 use sacbe_maya::project::{Project, SCHEMA_FILE};
 
 /// The game of the `sacbe` binary, which stands in for whichever game a project has.
@@ -42,7 +43,8 @@ impl Loader {
             None => self.own_schema.clone(),
         };
         let (loaded, mut sources) = if is_maya {
-            anyhow::bail!("{}: this build cannot read Maya scenes", path.display())
+            let scene = sacbe_maya::load(path, &LoadOptions { schema: schema.clone(), scale: self.scale })?;
+            (scene.level, scene.sources)
         } else {
             (files::read(path, &schema)?, Vec::new())
         };
