@@ -9,6 +9,8 @@ import sys
 import time
 from pathlib import Path
 
+from PIL import Image
+
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("SACBE_VIEWER", ROOT / "target/debug" / ("sacbe.exe" if os.name == "nt" else "sacbe")))
 # Only a failing test waits this long, so it allows for a busy machine.
@@ -27,6 +29,7 @@ class Viewer:
         self._log = log
         self.process = None
         self.port = 0
+        self._screenshots = 0
 
     @property
     def url(self):
@@ -41,7 +44,7 @@ class Viewer:
         assert PROGRAM.is_file(), f"{PROGRAM} is not built: run `cargo xtask test`, or set SACBE_VIEWER"
         with self._log.open("wb") as log:
             command = [*self._command, "--port", str(self.port)]
-            self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=self._env)
+            self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log, env=self._env)
         self.port = int(self.wait_for_output(r"listening on ws://127\.0\.0\.1:(\d+)\r?\n")[1])
 
     def wait_for_output(self, pattern):
@@ -55,11 +58,32 @@ class Viewer:
 
         return wait_for(match, f"the viewer to print {pattern!r}")
 
+    def screenshot(self):
+        """The next fully loaded frame, as an RGB image. The viewer needs `--screenshot-on-input`."""
+        self._screenshots += 1
+        path = self._log.with_name(f"screenshot {self._screenshots}.png")
+        answer = self.tell(path, f"(saved|failed) {re.escape(str(path))}\r?\n")
+        assert answer[1] == "saved", self.output
+        with Image.open(path) as picture:
+            return picture.convert("RGB")
+
+    def tell(self, line, answer):
+        """Writes a line to its standard input, and waits for output that matches `answer`."""
+        self.process.stdin.write(f"{line}\n".encode())
+        self.process.stdin.flush()
+        return self.wait_for_output(answer)
+
+    def quit(self):
+        """Ends its input, on which a viewer with `--screenshot-on-input` exits. Fails unless it does so cleanly."""
+        self.process.stdin.close()
+        assert self.process.wait(PATIENCE_SECS) == 0, self.output
+
     def kill(self):
         """Ends it as a crash would."""
         if self.process:
             self.process.kill()
             self.process.wait()
+            self.process.stdin.close()
 
     def restart(self):
         self.kill()
