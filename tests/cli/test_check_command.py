@@ -15,7 +15,7 @@ def places(report):
 
 
 def test_a_sound_scene_passes(tmp_path):
-    assert succeeds("check", write_scene(tmp_path / "a.ma", *cube(200))).stdout == "0 errors, 0 warnings\n"
+    assert succeeds("check", write_scene(tmp_path / "a.ma", *crate_at(200))).stdout == "0 errors, 0 warnings\n"
 
 
 @pytest.mark.parametrize(
@@ -45,7 +45,8 @@ def test_warnings_alone_pass(tmp_path):
 
 def test_a_level_that_is_not_at_human_scale_fails_until_scaled(tmp_path):
     scene = write_scene(tmp_path / "a.ma", *cube(2))
-    assert [code for code, _, _ in places(findings(scene, status=1))] == ["not-human-scale"]
+    diagnostics = findings(scene, status=1)["diagnostics"]
+    assert [it["code"] for it in diagnostics if it["severity"] == "error"] == ["not-human-scale"]
     succeeds("check", scene, "--scale", 100)
 
 

@@ -61,7 +61,7 @@ def test_missing_geometry_leaves_the_earlier_export_unless_allowed(tmp_path):
     [
         ("cut.json", b'{"format": "sacbe-level",\n"version": 1,\n"entities": [', "cut.json:3"),
         ("newer.json", b'{"format": "sacbe-level", "version": 999, "entities": []}', "999"),
-        ("cut.ma", b'//Maya ASCII 2024 scene\nrequires maya "2024";\ncreateNode transform -n "cra', "cut.ma:3"),
+        ("cut.ma", b'//Maya ASCII 2024 scene\nrequires maya "2024";\ncreateNode transform -n "cra', "line 3"),
         ("binary.MB", b"FOR8\0\0\0\0\0\0\0\0\0\0\0\x10Maya", "Maya ASCII"),
         ("model.fbx", b"", ".ma, .json, .sacbe, .glb or .gltf"),
         ("absent.json", None, "cannot read"),

@@ -51,8 +51,11 @@ fn diagnose(loader: &Loader, path: &Path) -> Vec<Diagnostic> {
     match loader.open(path) {
         Ok(opened) => sacbe_level::check(&opened.loaded, &opened.schema),
         Err(error) => {
-            let code = if path.exists() { Code::BadFile } else { Code::MissingFile };
-            vec![Diagnostic::new(code, format!("{error:#}").trim_end_matches('.'))]
+            let unread = |code| Diagnostic::new(code, format!("{error:#}").trim_end_matches('.'));
+            vec![match path.exists() {
+                true => unread(Code::BadFile).with_remedy("Mend this and check again, since nothing else was checked."),
+                false => unread(Code::MissingFile),
+            }]
         }
     }
 }
