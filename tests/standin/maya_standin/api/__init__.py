@@ -1,0 +1,1 @@
+"""The classes of Python API 2.0."""

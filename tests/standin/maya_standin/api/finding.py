@@ -1,0 +1,153 @@
+"""Selection lists, iterators, MGlobal and MFnPlugin."""
+
+from ..application import maya, scene
+from ..commands.registry import selection
+from ..graph import names
+from ..graph.nodes import paths_below
+from .nodes import MDagPath, api_path
+from .objects import MFn, MObject, unwrap, wrap
+from .plugs import api_plug
+from .strict import Strict, invalid
+from .values import MUuid
+
+
+class MSelectionList(Strict):
+    def __init__(self):
+        self._items = []
+
+    def _item(self, index):
+        if not 0 <= index < len(self._items):
+            raise IndexError("list index out of range")
+        return self._items[index]
+
+    def add(self, wanted: (str, MObject, MDagPath, MUuid)):
+        if isinstance(wanted, str):
+            found = [item for item in names.find_each(wanted) if not item.suffix or item.plug()]
+            found = found if "*" in wanted or len(found) == 1 else []
+        elif isinstance(wanted, MUuid):
+            found = [names.Item.of(node) for node in scene().nodes if node.uuid == wanted.asString()]
+        elif isinstance(wanted, MDagPath):
+            found = [names.Item.at(wanted._path)]
+        else:
+            found = [names.Item.of(unwrap(wanted, "kDependencyNode"))]
+        if not found:
+            raise invalid("Object does not exist")
+        self._items = list(dict.fromkeys(self._items + found))
+        return self
+
+    def length(self):
+        return len(self._items)
+
+    def isEmpty(self):
+        return not self._items
+
+    def getDependNode(self, index: int):
+        return wrap(self._item(index).node)
+
+    def getDagPath(self, index: int):
+        if not self._item(index).path:
+            raise TypeError("item is not a DAG path")
+        return api_path(self._item(index).path)
+
+    def getPlug(self, index: int):
+        if not self._item(index).suffix:
+            raise TypeError("item is not a plug")
+        return api_plug(self._item(index).plug())
+
+
+class _Iterator(Strict):
+    def _start(self, items, node_of, function_set):
+        self._items = [
+            item for item in items if function_set == MFn.kInvalid or wrap(node_of(item)).hasFn(function_set)
+        ]
+        self._place = 0
+
+    @property
+    def _current(self):
+        if self.isDone():
+            raise invalid("The iterator is done")
+        return self._items[self._place]
+
+    def isDone(self):
+        return self._place >= len(self._items)
+
+    def next(self):
+        self._place += 1
+        return self
+
+
+class MItDependencyNodes(_Iterator):
+    def __init__(self, filter: int = MFn.kInvalid):
+        self._start(scene().nodes, lambda node: node, filter)
+
+    def thisNode(self):
+        return wrap(self._current)
+
+
+class MItDag(_Iterator):
+    kInvalidType, kDepthFirst, kBreadthFirst = range(3)
+
+    def __init__(self, traversalType: int = kDepthFirst, filterType: int = MFn.kInvalid):
+        """Without a filter it starts at the world, as in Maya."""
+        paths = [(), *(path for top in scene().world.children for path in paths_below((top,)))]
+        ordered = sorted(paths, key=len) if traversalType == self.kBreadthFirst else paths
+        self._start(ordered, lambda path: path[-1] if path else scene().world, filterType)
+
+    def getPath(self):
+        return api_path(self._current)
+
+    def currentItem(self):
+        return self.getPath().node()
+
+    def fullPathName(self):
+        return self.getPath().fullPathName()
+
+    def depth(self):
+        return len(self._current)
+
+
+class MGlobal(Strict):
+    kInteractive, kBatch, kLibraryApp = range(3)
+
+    @staticmethod
+    def displayInfo(text: str):
+        maya().infos.append(text)
+
+    @staticmethod
+    def displayWarning(text: str):
+        maya().warnings.append(text)
+
+    @staticmethod
+    def displayError(text: str):
+        maya().errors.append(text)
+
+    @staticmethod
+    def isYAxisUp():
+        return maya().up_axis == "y"
+
+    @staticmethod
+    def isZAxisUp():
+        return maya().up_axis == "z"
+
+    @staticmethod
+    def mayaState():
+        return MGlobal.kLibraryApp if maya().batch else MGlobal.kInteractive
+
+    @staticmethod
+    def getActiveSelectionList():
+        active = MSelectionList()
+        active._items = [item.shape() if "[" in item.suffix else item for item in selection()]
+        return active
+
+
+class MFnPlugin(Strict):
+    def __init__(self, plugin: MObject, vendor: str = "Unknown", version: str = "Unknown", apiVersion: str = "Any"):
+        self._plugin = plugin._target
+        self._plugin.vendor, self._plugin.version = vendor, version
+
+    def name(self):
+        return self._plugin.name
+
+    def loadPath(self):
+        """The folder, without the file's name."""
+        return self._plugin.path.rpartition("/")[0]

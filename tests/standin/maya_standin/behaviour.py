@@ -1,0 +1,52 @@
+"""Switches for what Maya's documentation leaves open."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Behaviour:
+    #: 2023 shades new meshes with lambert1, 2024 and 2025 with standardSurface1, and 2026 with openPBR_shader1.
+    year: int = 2023
+    #: attributeChanged names `translate` when only `translateX` was set. Otherwise it always names the children.
+    set_message_names_compound: bool = False
+    #: A dirty-plug callback stays silent until the plug has been read again.
+    dirty_fires_once: bool = False
+    #: Time changes, and edits of keyed nodes, send no dirty-plug or matrix callbacks.
+    parallel_evaluation: bool = False
+    #: Inside a timeChange callback, plugs still hold the previous frame's values.
+    time_change_precedes_evaluation: bool = False
+    #: DAG callbacks receive (child, parent) as in C++, not (parent, child) as in the Python docstrings.
+    dag_callbacks_child_first: bool = True
+    #: A node that undo brings back still has the callbacks that it had when deleted.
+    undo_keeps_callbacks: bool = True
+    #: Many live nodes share each MObjectHandle.hashCode().
+    hash_codes_collide: bool = False
+    #: In batch mode executeDeferred runs its work at once. Otherwise it never does.
+    batch_runs_deferred: bool = False
+    #: getAttr of a string that was never set gives None, not "".
+    unset_string_is_none: bool = True
+    #: MFnMesh refuses a mesh without vertices.
+    empty_mesh_raises: bool = True
+    #: Connections among nodes that are duplicated together are copied.
+    duplicate_remaps_links: bool = True
+    #: ls(uuid) gives every node with that UUID, not just the first.
+    ls_uuid_finds_all: bool = True
+
+
+SERIAL_2023 = Behaviour()
+PARALLEL_2026 = Behaviour(
+    year=2026,
+    set_message_names_compound=True,
+    dirty_fires_once=True,
+    parallel_evaluation=True,
+    time_change_precedes_evaluation=True,
+    dag_callbacks_child_first=False,
+    undo_keeps_callbacks=False,
+    hash_codes_collide=True,
+    batch_runs_deferred=True,
+    unset_string_is_none=False,
+    empty_mesh_raises=False,
+    duplicate_remaps_links=False,
+    ls_uuid_finds_all=False,
+)
+PRESETS = {"serial-2023": SERIAL_2023, "parallel-2026": PARALLEL_2026}

@@ -1,0 +1,122 @@
+"""What a test does to Maya that an artist, or the passing of time, would do."""
+
+from . import application
+from .application import call_guarded, maya
+from .behaviour import SERIAL_2023
+from .commands.interface import refresh
+from .graph import defaults, notify
+
+
+def reset(behaviour=SERIAL_2023, batch=False):
+    """Starts a fresh Maya, with no plug-ins, callbacks, menus or preferences."""
+    if application.running:
+        application.running.scene.destroy_nodes()
+        application.running.home.cleanup()
+    application.running = application.Maya(behaviour, batch)
+    defaults.start_scene()
+
+
+def quit_maya():
+    maya().announce("kMayaExiting")
+
+
+def idle():
+    """Runs the deferred work that is waiting, then each timer once. Batch mode has no idle time."""
+    app = maya()
+    if not app.batch and not app.scrubbing:
+        for _ in range(len(app.deferred)):
+            function, args, kwargs = app.deferred.popleft()
+            call_guarded(function, *args, **kwargs)
+        app.callbacks.send("timer", None)
+
+
+def scrub(frame):
+    """Drags the playhead to `frame` and redraws, with no idle time and no attributeChanged."""
+    app = maya()
+    app.scrubbing = True
+    try:
+        notify.change_time(app.scene.units.to_internal("time", frame))
+        refresh()
+    finally:
+        app.scrubbing = False
+
+
+def _run(script, *args):
+    if isinstance(script, str):
+        call_guarded(exec, script, {})
+    elif script:
+        call_guarded(script, *args)
+
+
+def _opened(entry):
+    _run(entry.flags.get("postMenuCommand"), entry.path, entry.parent.path if entry.parent else "MayaWindow")
+    return entry.items
+
+
+def _items_in(labels):
+    return _opened(menu_entry(*labels)) if labels else [entry for entry in maya().menus.values() if not entry.parent]
+
+
+def menu_entry(*labels):
+    """The menu or item that the labels lead to. It has `label`, `enabled` and `flags`."""
+    items = _items_in(labels[:-1])
+    for item in items:
+        if item.label == labels[-1]:
+            return item
+    raise LookupError(f"no {labels[-1]!r} among {[item.label for item in items]}")
+
+
+def menu_labels(*labels):
+    """Opens a menu and gives its labels, without dividers. With no labels: the menu bar."""
+    return [item.label for item in _items_in(labels) if not item.flags.get("divider")]
+
+
+def click(*labels):
+    entry = step = menu_entry(*labels)
+    while step:
+        if not step.enabled or entry.holds_items:
+            raise LookupError(f"{labels} is disabled, or is a menu")
+        step = step.parent
+    if "checkBox" in entry.flags:
+        entry.flags["checkBox"] = not entry.flags["checkBox"]
+    _run(entry.flags.get("command"), bool(entry.flags.get("checkBox")))
+
+
+def answer(dialog, reply):
+    """Queues a path for fileDialog2, text for promptDialog or a button for confirmDialog. None cancels."""
+    if dialog not in ("fileDialog2", "promptDialog", "confirmDialog"):
+        raise ValueError(f"{dialog} is not a dialog")
+    maya().answers[dialog].append(reply)
+
+
+def callback_count():
+    return len(maya().callbacks.keys)
+
+
+def drop_callbacks(count):
+    """Loses the next `count` calls about changes. Timers and scene messages still arrive."""
+    maya().callbacks.to_drop = count
+
+
+def violations():
+    return maya().violations
+
+
+def infos():
+    return maya().infos
+
+
+def warnings():
+    return maya().warnings
+
+
+def errors():
+    return maya().errors
+
+
+def dialogs():
+    return maya().dialogs
+
+
+def view_messages():
+    return maya().view_messages

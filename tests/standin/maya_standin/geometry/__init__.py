@@ -1,0 +1,1 @@
+"""Polygon meshes and the nodes that make and change them."""

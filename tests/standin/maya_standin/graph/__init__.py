@@ -1,0 +1,1 @@
+"""The dependency graph: nodes, attributes, edits, undo and evaluation."""
