@@ -19,13 +19,13 @@ pub struct Environment {
 impl Default for Environment {
     fn default() -> Self {
         Self {
-            zenith: Color(0.16, 0.33, 0.68),
-            horizon: Color(0.66, 0.74, 0.82),
-            nadir: Color(0.17, 0.175, 0.19),
-            ambient_from_above: Color(0.62, 0.67, 0.76),
-            ambient_from_below: Color(0.24, 0.22, 0.20),
-            ambient_share_when_lit: 0.6,
-            default_sun_lux: 2.2,
+            zenith: Color(0.14, 0.32, 0.72),
+            horizon: Color(0.62, 0.73, 0.85),
+            nadir: Color(0.085, 0.105, 0.145),
+            ambient_from_above: Color(0.46, 0.52, 0.64),
+            ambient_from_below: Color(0.2, 0.185, 0.17),
+            ambient_share_when_lit: 0.7,
+            default_sun_lux: 2.7,
         }
     }
 }
@@ -37,7 +37,8 @@ pub(crate) struct SkyUniform([Vec4; 5]);
 
 impl Environment {
     /// High, and unequal on X and Z so that the sides of a box differ.
-    pub(crate) const TOWARD_DEFAULT_SUN: Vec3 = vec3(0.32, 0.77, 0.552);
+    pub(crate) const TOWARD_DEFAULT_SUN: Vec3 = vec3(0.16, 0.78, 0.605);
+    pub(crate) const DEFAULT_SUN_TINT: Vec3 = vec3(1.0, 0.95, 0.85);
 
     /// `level_ambient` is the radiance of the level's ambient lights, or `None` if it has no lights of any kind.
     pub(crate) fn uniform(&self, level_ambient: Option<Vec3>) -> SkyUniform {

@@ -26,7 +26,7 @@ pub(super) struct Camera {
 impl Default for Camera {
     /// Looks at the origin from the side that Maya's `persp` camera does.
     fn default() -> Self {
-        let mut camera = Self { position: Vec3::ZERO, yaw_rad: FRAC_PI_4, pitch_rad: -0.4876, pivot_m: 5.0 };
+        let mut camera = Self { position: Vec3::ZERO, yaw_rad: FRAC_PI_4, pitch_rad: -0.33, pivot_m: 5.0 };
         camera.aim_at(Vec3::ZERO);
         camera
     }

@@ -100,7 +100,7 @@ impl Lights {
             }
         }
         if self.placed.is_empty() {
-            let lux = Vec3::splat(self.environment.default_sun_lux);
+            let lux = Environment::DEFAULT_SUN_TINT * self.environment.default_sun_lux;
             lights.push(GpuLight::directional(Environment::TOWARD_DEFAULT_SUN, lux));
         }
         self.sky = self.environment.uniform((!self.placed.is_empty()).then_some(ambient));

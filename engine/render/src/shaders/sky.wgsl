@@ -17,6 +17,6 @@ fn sky_fragment(ray: SkyRay) -> @location(0) vec4f {
     let height = normalize(ray.direction).y;
     let pole = select(frame.sky.nadir, frame.sky.zenith, height > 0.0);
     // The haze ends sooner below the horizon than above it, which makes the lower half read as ground.
-    let haze = exp(-abs(height) * select(9.0, 3.5, height > 0.0));
+    let haze = exp(-abs(height) * select(6.5, 3.5, height > 0.0));
     return vec4f(tone_map(mix(pole, frame.sky.horizon, haze)), 1.0);
 }
