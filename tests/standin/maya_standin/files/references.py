@@ -192,7 +192,8 @@ class Reference:
         edits.sort(key=lambda edit: edit.code)
         for link, spelled in self._connections_as_loaded.items():
             if link not in links:
-                edits.append(Edit(DISCONNECT, (*spelled, "-na" if link[1].node.is_a("objectSet") else "")))
+                now = [plug_name(end) if end.node.in_scene else name for end, name in zip(link, spelled)]
+                edits.append(Edit(DISCONNECT, (*now, "-na" if link[1].node.is_a("objectSet") else "")))
         for source, target in links:
             if (source, target) not in self._connections_as_loaded:
                 ends = _ends(self.holds(source.node), self.holds(target.node))
@@ -239,7 +240,8 @@ def resolve_placeholders(reader, connections):
         spelled = []
         for end, owner in zip(ends, owners):
             plug = None if owner else reader.plug(end)
-            spelled.append(owner.placeholders.get(end.rpartition("[")[2]) if owner else plug and plug_name(plug))
+            outside = plug_name(plug) if plug else reader.qualified(end)
+            spelled.append(owner.placeholders.get(end.rpartition("[")[2]) if owner else outside)
         if all(spelled):
             for owner in set(owners) - {None}:
                 owner.pending.append(Edit(CONNECT, (*spelled, _ends(owner is owners[0], owner is owners[1]))))
