@@ -17,7 +17,8 @@ def scenes():
     yield pytest.param(ROOT / "examples/courtyard/scenes/courtyard.ma", id="example")
     if SCENES.is_dir():
         for case in json.loads((SCENES / "index.json").read_text(encoding="utf-8")):
-            yield pytest.param(SCENES / case["scene"], id=case["case"])
+            if not case["scene"].lower().endswith(".mb"):  # Maya Binary is refused.
+                yield pytest.param(SCENES / case["scene"], id=case["case"])
     else:
         yield pytest.param(None, id="real-scenes", marks=pytest.mark.skip(reason=f"{SCENES} is absent"))
 
