@@ -13,6 +13,8 @@ def is_scene_node(node: om.MObject) -> bool:
     dag = om.MFnDagNode(node)
     if node.hasFn(om.MFn.kWorld) or dag.isDefaultNode or not dag.canBeWritten() or dag.inUnderWorld:
         return False
+    if node.hasFn(om.MFn.kManipulator3D) or dag.name() == "groundPlane_transform":
+        return False
     if not dag.isShared:
         return True
     return not any(it.hasFn(om.MFn.kCamera) for it in [node, *map(dag.child, range(dag.childCount()))])
@@ -28,7 +30,7 @@ def children(registry: Registry, key: int | None, found: list[int]) -> Sliced[No
     """Adds the children of a node, or of the world, to `found`. An iterator could not be kept across Maya's edits."""
     index = 0
     while True:
-        node = om.MItDag().root() if key is None else registry.node(key)
+        node = om.MItDag().currentItem() if key is None else registry.node(key)
         if node is None or not (key is None or node.hasFn(om.MFn.kTransform)):
             return
         dag = om.MFnDagNode(node)

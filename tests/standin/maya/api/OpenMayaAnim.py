@@ -1,4 +1,5 @@
 # ruff: noqa: F401
+from maya_standin.api.animation import MAnimMessage, MFnAnimCurve
 from maya_standin.api.strict import unknown as _unknown
 from maya_standin.api.values import MAnimControl
 

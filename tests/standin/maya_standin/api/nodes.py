@@ -143,6 +143,9 @@ class MFnDependencyNode(MFnBase):
     def name(self):
         return self._target.name
 
+    def canBeWritten(self):
+        return True
+
     def absoluteName(self):
         return f":{self._target.name}"
 

@@ -25,7 +25,10 @@ def attribute_changed(message, plug, other=None):
 def attribute_set(plugs):
     if maya().behaviour.set_message_names_compound:
         plugs = [p.parent() if p.parent() and p.parent().attribute.kind != "compound" else p for p in plugs]
-    for plug in dict.fromkeys(plugs):
+    for curve in dict.fromkeys(plug.node for plug in plugs if plug.node.is_a("animCurve")):
+        maya().callbacks.send("curveEdited", None, curve)
+    # Keys are edited through MFnAnimCurve, which is not documented to send attributeChanged.
+    for plug in dict.fromkeys(plug for plug in plugs if not plug.node.is_a("animCurve")):
         attribute_changed(ATTRIBUTE_SET | INCOMING, plug)
 
 

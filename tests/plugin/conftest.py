@@ -1,0 +1,49 @@
+"""The plug-in's tests run on the stand-in, once under each of its presets, or on real Maya under `mayapy`."""
+
+import pytest
+from maya_host import IS_STANDIN, PLUGIN, standin
+
+from maya import cmds  # isort: skip
+
+BEHAVIOURS = list(standin.PRESETS) if IS_STANDIN else ["maya"]
+
+
+def pytest_collection_modifyitems(items):
+    """`mayapy` has no menus, timers or viewports."""
+    if not IS_STANDIN:
+        items[:] = [item for item in items if "gui" not in getattr(item, "fixturenames", ())]
+
+
+@pytest.fixture(params=BEHAVIOURS)
+def project(request, tmp_path):
+    """An empty scene in a new Maya project, with the plug-in loaded."""
+    if IS_STANDIN:
+        standin.reset(standin.PRESETS[request.param], batch="gui" not in request.fixturenames)
+    root = tmp_path / "proyecto de Año"
+    (root / "scenes").mkdir(parents=True)
+    (root / "workspace.mel").write_text('workspace -fr "scene" "scenes";\n')
+    cmds.file(new=True, force=True)
+    cmds.workspace(str(root), openWorkspace=True)
+    cmds.undoInfo(state=True)
+    cmds.loadPlugin(str(PLUGIN))
+    yield root
+    cmds.unloadPlugin(PLUGIN.stem)
+    if IS_STANDIN:
+        assert not standin.violations() + standin.errors(), set(standin.violations() + standin.errors())
+        assert standin.callback_count() == 0
+
+
+@pytest.fixture
+def gui(project):
+    """The stand-in's controls, once Maya has started and the menu is up."""
+    standin.idle()
+    return standin
+
+
+@pytest.fixture
+def live(project, viewer):
+    """A scene that is published to a viewer."""
+    from live_scene import LiveScene
+
+    with LiveScene(viewer, project) as scene:
+        yield scene

@@ -1,0 +1,120 @@
+"""What goes wrong around a live link, and that the artist need do nothing about it."""
+
+import socket
+
+import pytest
+from levels import export_from_maya
+from live_scene import LiveScene, cube
+from maya import cmds
+from viewer_process import entity_named, wait_for
+
+import sacbe
+import sacbe_maya
+
+
+def idle_until(gui, condition, what):
+    return wait_for(lambda: gui.idle() or condition(), what)
+
+
+def until_in_sync(gui):
+    idle_until(gui, lambda: all(viewer.state == "in sync" for viewer in sacbe_maya.viewers()), "the viewer to be in sync")
+
+
+def test_a_viewer_killed_during_edits_catches_up_by_itself(gui, live):
+    cube("crate")
+    for step in range(1, 31):
+        cmds.setAttr("crate.translateX", 10 * step)
+        if step == 10:
+            live.viewer.kill()
+            cube("barrel", size=40)
+        if step == 20:
+            live.viewer.start()
+        gui.idle()
+    until_in_sync(gui)
+    world = live.world()
+    assert entity_named(world, "crate")["components"]["Transform"]["translation"] == [3, 0, 0]
+    assert world["entities"] == export_from_maya(live.project).level["entities"]
+
+
+def test_the_sweep_finds_what_callbacks_missed(gui, live):
+    cube("crate"), cube("barrel")
+    until_in_sync(gui)
+    gui.drop_callbacks(10_000)
+    cmds.setAttr("crate.translateX", 100)
+    cmds.move(0, 10, 0, "crate.vtx[0]", relative=True)
+    cmds.delete("barrel")
+    cmds.group(cube("lamp"), name="post")
+    gui.drop_callbacks(0)
+    sacbe_maya.flush()
+    assert sorted(entity["name"] for entity in live.world()["entities"]) == ["barrel", "crate"]
+    sacbe_maya.flush(sweep=True)
+    assert (live.status.state, live.names()) == ("in sync", ["crate", "lamp", "post"])
+
+
+def test_in_sync_is_not_claimed_until_proven(live):
+    cube("crate")
+    assert live.status.state == "syncing"
+    sacbe_maya.flush()
+    assert live.status.state == "syncing"
+    sacbe_maya.flush(sweep=True)
+    assert live.status.state == "in sync"
+
+
+def test_an_absent_viewer_is_named_once_and_awaited(gui, viewer):
+    viewer.kill()
+    cube("crate")
+    sacbe_maya.connect(viewer.url)
+    idle_until(gui, gui.warnings, "a warning")
+    with pytest.raises(sacbe.Error, match=str(viewer.port)):
+        sacbe_maya.flush(0.1)
+    assert len(gui.warnings()) == 1
+    assert viewer.url in gui.warnings()[0]
+    viewer.start()
+    until_in_sync(gui)
+
+
+def test_a_stopped_viewer_never_blocks_maya(gui, live):
+    cube("crate")
+    with live.viewer.frozen():
+        for step in range(200):
+            cmds.move(0, step, 0, "crate.vtx[0]")
+            gui.idle()
+    live.settled()
+
+
+def test_reconnecting_to_the_same_level_sends_no_asset(project, viewer):
+    cube("crate")
+    with LiveScene(viewer, project) as first:
+        level = first.settled()
+    assert first.world() == level
+    with LiveScene(viewer, project) as second:
+        assert (second.status.assets_sent, second.world()) == (0, level)
+
+
+def test_two_viewers_follow_one_maya(live, start_viewer):
+    other = LiveScene(start_viewer(), live.project).__enter__()
+    cube("crate")
+    assert live.settled() == other.settled()
+
+
+def test_a_bad_address_is_refused_and_leaves_nothing_running(project):
+    with pytest.raises(sacbe.Error, match="http://nowhere"):
+        sacbe_maya.connect("http://nowhere")
+    assert sacbe_maya.viewers() == []
+
+
+def test_a_busy_port_is_named_when_launching(project):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        port = str(busy.getsockname()[1])
+        sacbe_maya.launch_viewer(["--headless", "--port", port])
+        with pytest.raises(sacbe.Error, match=port):
+            sacbe_maya.flush()
+
+
+def test_a_bad_value_is_reported_and_the_rest_carries_on(gui, live):
+    sacbe_maya.add_component("Spinner", cube("fan"))
+    cmds.setAttr("fan.sacbe_Spinner_speed", 9000)
+    cmds.setAttr("fan.translateY", 100)
+    warning = idle_until(gui, gui.warnings, "a warning")[0]
+    assert "|fan: Spinner.speed: 9000 is above the maximum of 720" in warning
+    assert live.components("fan")["Transform"]["translation"] == [0, 1, 0]
