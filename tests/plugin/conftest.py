@@ -5,6 +5,8 @@ from maya_host import IS_STANDIN, PLUGIN, standin
 
 from maya import cmds  # isort: skip
 
+pytest.register_assert_rewrite("levels", "live_scene")
+
 BEHAVIOURS = list(standin.PRESETS) if IS_STANDIN else ["maya"]
 
 

@@ -13,6 +13,7 @@ from ..scene.nodes import NodeReader
 from ..scene.records import NodeRecord, Sliced
 from ..scene.registry import Registry
 from ..scene.surroundings import read_references, read_surroundings
+from .relation import Relation
 from .watcher import Watcher
 
 #: A long run of edits is shown in parts this far apart. Shorter ones arrive whole.
@@ -34,11 +35,10 @@ class Mirror:
         self._reading_numbers = itertools.count()
         #: The latest reading that has begun of each node that translation has, or will get.
         self._readings: dict[int, int] = {}
-        self._drivers: dict[int, set[int]] = {}
-        self._driven: dict[int, set[int]] = {}
+        self._driven = Relation()
+        #: When an instance goes, Maya's message has no valid path to the node that remains.
+        self._placed = Relation()
         self._restless: set[int] = set()
-        #: Meshes whose records name the paths of their instances.
-        self._shaded_by_path: set[int] = set()
         self._catching_up: Sliced[None] | None = None
         self._sweep: Sliced[None] | None = None
         self.last_edit = time.monotonic()
@@ -124,10 +124,9 @@ class Mirror:
                 yield
             marked = {**watcher.marked, **dict.fromkeys(watcher.dirtied - self._restless)}
             if watcher.hierarchy_changed:
-                marked.update(dict.fromkeys(self._shaded_by_path))
+                marked.update(self._placed.effects(marked))
             watcher.marked, watcher.dirtied, watcher.hierarchy_changed = {}, set(), False
-            for key in list(marked):
-                marked.update(dict.fromkeys(self._driven.get(key, ())))
+            marked.update(self._driven.effects(marked))
             for key in marked:
                 node = self._registry.node(key)
                 if key in self._readings or node is None or node.hasFn(om.MFn.kDagNode):
@@ -169,19 +168,11 @@ class Mirror:
 
     def _keep(self, key: int, record: NodeRecord | None) -> None:
         self._batch.set_node(key, record)
-        before, now = self._drivers.pop(key, set()), record.drivers if record else set()
-        for driver in before - now:
-            self._driven[driver].discard(key)
-            if not self._driven[driver]:
-                del self._driven[driver]
-        for driver in now - before:
-            self._driven.setdefault(driver, set()).add(key)
-        for driver in now:
+        self._driven.set_causes(key, record.drivers if record else set())
+        for driver in record.drivers if record else ():
             self._watcher.watch(driver)
-        if now:
-            self._drivers[key] = now
+        self._placed.set_causes(key, record.placed_by() if record else set())
         (self._restless.add if record and record.restless else self._restless.discard)(key)
-        (self._shaded_by_path.add if record and len(record.shading) > 1 else self._shaded_by_path.discard)(key)
         if record is None and self._registry.node(key) is None:
             del self._readings[key]
             self._watcher.unwatch(key)

@@ -28,7 +28,7 @@ class Watcher:
         self._global = callbacks.Callbacks()
         add = self._global.add
         add(lambda callback: om.MDGMessage.addNodeAddedCallback(callback, "dependNode"), self._on_added)
-        add(lambda callback: om.MDGMessage.addNodeRemovedCallback(callback, "dependNode"), self._on_node)
+        add(lambda callback: om.MDGMessage.addNodeRemovedCallback(callback, "dependNode"), self._on_removed)
         add(lambda callback: om.MNodeMessage.addNameChangedCallback(om.MObject(), callback), self._on_node)
         add(om.MDGMessage.addConnectionCallback, self._on_connection)
         add(om.MDagMessage.addAllDagChangesCallback, self._on_hierarchy)
@@ -60,6 +60,10 @@ class Watcher:
 
     def _on_added(self, node: om.MObject, *_: object) -> None:
         self.added.append(om.MObjectHandle(node))
+
+    def _on_removed(self, node: om.MObject, *_: object) -> None:
+        self.hierarchy_changed = True
+        self._on_node(node)
 
     def _on_node(self, node: om.MObject, *_: object) -> None:
         key = self._registry.find(node)

@@ -58,6 +58,11 @@ class NodeRecord:
         keys.update(key for path, groups, _ in self.shading for key in path + groups)
         return keys
 
+    def placed_by(self) -> set[int]:
+        """The transforms that this record names because the node is instanced."""
+        keys = {key for key in self.parents if key is not None} if len(self.parents) > 1 else set()
+        return keys.union(*(path for path, _, _ in self.shading))
+
 
 @dataclass
 class Surroundings:
