@@ -4,12 +4,12 @@ import json
 import math
 import struct
 import subprocess
+from unittest.mock import ANY
 
 import pytest
+import sacbe_maya
 from maya import cmds
 from viewer_process import PROGRAM, entity_named
-
-import sacbe_maya
 
 FROM_MAYAS_NODES = {"Transform", "Mesh", "Light", "Camera", "Clip"}
 
@@ -35,7 +35,9 @@ class Export:
         return point
 
     def is_visible(self, entity):
-        return not entity or (entity["components"]["Visibility"]["visible"] and self.is_visible(self.entities.get(entity["parent"])))
+        return not entity or (
+            entity["components"]["Visibility"]["visible"] and self.is_visible(self.entities.get(entity["parent"]))
+        )
 
     def triangles(self, entity):
         """Those of its visible shapes, in world space."""
@@ -87,7 +89,7 @@ def assert_same_entity(ours, entity, theirs, other):
     assert ours.entities.get(entity["parent"], {}).get("name") == theirs.entities.get(other["parent"], {}).get("name")
     for name, value in entity["components"].items():
         if name in FROM_MAYAS_NODES:
-            assert _leaves(value) == pytest.approx(_leaves(other["components"][name]), abs=1e-5, rel=1e-5), entity["name"]
+            assert value == _approximately(other["components"][name]), entity["name"]
         else:
             assert value == other["components"][name]
     triangles, other_triangles = ours.triangles(entity), theirs.triangles(other)
@@ -116,12 +118,13 @@ def _is_covered(triangles, others):
     return all(any(math.dist(it, near) <= 1e-5 for near in cells.get(round(it[0] * 1e3), ())) for it in points)
 
 
-def _leaves(value, path=""):
-    if isinstance(value, (dict, list)):
-        items = value.items() if isinstance(value, dict) else enumerate(value)
+def _approximately(value):
+    if isinstance(value, dict):
         # A mesh is named by its bytes, and those hold its triangulation.
-        return {at: leaf for key, it in items if key != "mesh" for at, leaf in _leaves(it, f"{path}/{key}").items()}
-    return {path: value}
+        return {key: ANY if key == "mesh" else _approximately(it) for key, it in value.items()}
+    if isinstance(value, list):
+        return [_approximately(it) for it in value]
+    return pytest.approx(value, abs=1e-5, rel=1e-5) if isinstance(value, float) else value
 
 
 def _cross(a, b):

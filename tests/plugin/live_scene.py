@@ -1,11 +1,10 @@
 """Maya's scene, published to a viewer, and what artists do to it."""
 
+import sacbe
+import sacbe_maya
 from levels import export_from_maya
 from maya import cmds
 from viewer_process import entity_named
-
-import sacbe
-import sacbe_maya
 
 
 class LiveScene:
@@ -64,4 +63,6 @@ def shade(members, color, kind="lambert"):
 def key(node, attribute, *frames_and_values, tangent="linear"):
     for frame, value in frames_and_values:
         arriving = "linear" if tangent == "step" else tangent
-        cmds.setKeyframe(node, attribute=attribute, time=frame, value=value, inTangentType=arriving, outTangentType=tangent)
+        cmds.setKeyframe(
+            node, attribute=attribute, time=frame, value=value, inTangentType=arriving, outTangentType=tangent
+        )

@@ -3,13 +3,12 @@
 import json
 
 import pytest
+import sacbe
+import sacbe_maya
 from levels import assert_routes_agree, export_from_file, export_from_maya, save_as
 from live_scene import LiveScene, cube
 from maya import cmds
 from viewer_process import entity_named
-
-import sacbe
-import sacbe_maya
 
 
 def field(name, kind, default, **details):
@@ -60,13 +59,27 @@ def test_every_default_comes_back_through_both_routes(project, door):
 
 def test_every_edit_comes_back_through_both_routes(project, door):
     cmds.currentUnit(linear="m", angle="rad")
-    for attribute, value in {"locked": False, "speed": 1 / 3, "uses": 7, "size__y": -0.0, "tint__g": 0.1, "mode": 0}.items():
+    for attribute, value in {
+        "locked": False,
+        "speed": 1 / 3,
+        "uses": 7,
+        "size__y": -0.0,
+        "tint__g": 0.1,
+        "mode": 0,
+    }.items():
         cmds.setAttr(f"door.sacbe_Door_{attribute}", value)
     for attribute, text in {"sign": '"; quit -f; "', "keys__json": '[{"$link": 5}]', "delay__json": "0.1"}.items():
         cmds.setAttr(f"door.sacbe_Door_{attribute}", text, type="string")
     cmds.connectAttr("door.message", "door.sacbe_Door_keys__links[5]")
     export = assert_routes_agree(project)
-    expected = {"locked": False, "speed": 0.33333334, "uses": 7, "size": [1, 0], "tint": [1, 0.1, 0.25], "mode": "Swing"}
+    expected = {
+        "locked": False,
+        "speed": 0.33333334,
+        "uses": 7,
+        "size": [1, 0],
+        "tint": [1, 0.1, 0.25],
+        "mode": "Swing",
+    }
     expected |= {"sign": '"; quit -f; "', "keys": [entity_named(export.level, "door")["id"]], "delay": 0.1}
     assert {name: export.components("door")["Door"][name] for name in expected} == expected
 
@@ -111,7 +124,10 @@ def test_an_unknown_component_is_refused_by_name(project):
 
 
 def test_connecting_keeps_the_viewers_schema_in_the_project(live):
-    assert json.loads((live.project / "sacbe.schema.json").read_text())["components"] == sacbe.builtin_schema()["components"]
+    assert (
+        json.loads((live.project / "sacbe.schema.json").read_text())["components"]
+        == sacbe.builtin_schema()["components"]
+    )
 
 
 def test_another_games_viewer_leaves_the_projects_schema_alone(project, door, viewer):

@@ -3,13 +3,12 @@
 import math
 
 import pytest
+import sacbe_maya
 from levels import save_as
 from live_scene import cube, key, shade
 from maya import cmds
 from PIL import Image
 from viewer_process import entity_named, wait_for
-
-import sacbe_maya
 
 
 def assert_undo_and_redo_follow(live, edit):
@@ -34,7 +33,11 @@ def test_creating_and_deleting(live):
     assert live.names() == []
     assert_undo_and_redo_follow(live, lambda: cmds.group(cube("crate"), name="stack"))
     assert live.names() == ["crate", "stack"]
-    assert assert_undo_and_redo_follow(live, lambda: cmds.delete("stack")) == {**live.world(), "entities": [], "assets": {}}
+    assert assert_undo_and_redo_follow(live, lambda: cmds.delete("stack")) == {
+        **live.world(),
+        "entities": [],
+        "assets": {},
+    }
 
 
 def test_a_node_that_undo_brought_back_is_still_followed(live):
@@ -60,7 +63,9 @@ def test_renaming_and_reparenting_keep_the_entity(live):
 def test_transforms_are_in_metres_whatever_the_scenes_units(live):
     cube("crate")
     cmds.currentUnit(linear="in", angle="rad")
-    assert_undo_and_redo_follow(live, lambda: cmds.xform("crate", translation=(100, 0, 0), rotation=(0, math.pi / 3, 0)))
+    assert_undo_and_redo_follow(
+        live, lambda: cmds.xform("crate", translation=(100, 0, 0), rotation=(0, math.pi / 3, 0))
+    )
     transform = live.components("crate")["Transform"]
     assert transform["translation"] == [2.54, 0, 0]
     assert transform["rotation"] == pytest.approx([0, 0.5, 0, math.sqrt(0.75)])
@@ -124,7 +129,11 @@ def test_lights(live):
     lamp = cmds.listRelatives(shape, parent=True)[0]
     assert_undo_and_redo_follow(live, lambda: cmds.setAttr(f"{shape}.intensity", 2))
     light = live.components(lamp)["Light"]
-    assert (light["kind"], light["outer_angle_deg"], light["intensity"]) == ("Spot", 30, pytest.approx(2 * math.pi, 1e-5))
+    assert (light["kind"], light["outer_angle_deg"], light["intensity"]) == (
+        "Spot",
+        30,
+        pytest.approx(2 * math.pi, 1e-5),
+    )
 
 
 def test_components(live):

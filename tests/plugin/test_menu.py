@@ -6,14 +6,13 @@ import signal
 import threading
 
 import pytest
+import sacbe
+import sacbe_maya
 from live_scene import cube
 from maya import cmds
 from maya_host import PLUGIN
-from viewer_process import PROGRAM, entity_named, wait_for
-
-import sacbe
-import sacbe_maya
 from sacbe_maya.launcher import outside_maya
+from viewer_process import PROGRAM, entity_named, wait_for
 
 
 def test_components_are_added_to_the_selection_and_removed_in_one_undo_step(gui):
@@ -78,7 +77,11 @@ def test_launch_viewer_starts_one_and_connects(gui, tmp_path, monkeypatch):
 def test_a_launched_viewer_does_not_inherit_mayas_libraries():
     path = os.pathsep.join(["/opt/maya/lib", "/opt/maya-tools/lib"])
     given = {"MAYA_LOCATION": "/opt/maya", "LD_LIBRARY_PATH": path, "QT_PLUGIN_PATH": "/opt/maya/qt", "HOME": "/home/a"}
-    assert outside_maya(given) == {"MAYA_LOCATION": "/opt/maya", "LD_LIBRARY_PATH": "/opt/maya-tools/lib", "HOME": "/home/a"}
+    assert outside_maya(given) == {
+        "MAYA_LOCATION": "/opt/maya",
+        "LD_LIBRARY_PATH": "/opt/maya-tools/lib",
+        "HOME": "/home/a",
+    }
 
 
 def thread_count():

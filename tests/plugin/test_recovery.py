@@ -3,13 +3,12 @@
 import socket
 
 import pytest
+import sacbe
+import sacbe_maya
 from levels import export_from_maya
 from live_scene import LiveScene, cube
 from maya import cmds
 from viewer_process import entity_named, wait_for
-
-import sacbe
-import sacbe_maya
 
 
 def idle_until(gui, condition, what):
@@ -17,7 +16,9 @@ def idle_until(gui, condition, what):
 
 
 def until_in_sync(gui):
-    idle_until(gui, lambda: all(viewer.state == "in sync" for viewer in sacbe_maya.viewers()), "the viewer to be in sync")
+    idle_until(
+        gui, lambda: all(viewer.state == "in sync" for viewer in sacbe_maya.viewers()), "the viewer to be in sync"
+    )
 
 
 def test_a_viewer_killed_during_edits_catches_up_by_itself(gui, live):

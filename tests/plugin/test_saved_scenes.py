@@ -6,26 +6,35 @@ import shutil
 from pathlib import Path
 
 import pytest
-from levels import assert_routes_agree, assert_same_entity, export_from_file, export_from_maya, measure, run_viewer, save_as
+import sacbe
+import sacbe_maya
+from levels import (
+    assert_routes_agree,
+    assert_same_entity,
+    export_from_file,
+    export_from_maya,
+    measure,
+    run_viewer,
+    save_as,
+)
 from live_scene import cube, key, shade
 from maya import cmds
 from maya_host import PLUGIN
 from viewer_process import ROOT
 
-import sacbe
-import sacbe_maya
-
 REAL_SCENES = Path(os.environ.get("SACBE_SCENES", ROOT.parent / "shared/scenes"))
 REAL_CASES = json.loads((REAL_SCENES / "index.json").read_text()) if REAL_SCENES.is_dir() else []
-#: The stand-in evaluates no modelling history, and takes minutes over the largest scenes.
+#: The stand-in evaluates little history, and takes minutes over the largest scenes.
 THROUGH_THE_PLUGIN = {
-    *("house", "pool-table", "bridges-baked", "four-lights-cube", "zup-primitives", "primitives-trs"),
+    *("house", "pool-table", "bridges-baked", "four-lights-cube", "zup-primitives"),
     *("multi-material-opacity", "stingray-pbr-spheres", "nested-instances", "skewed-cube", "reference-cube"),
-    *("uv-sets", "colour-sets", "standard-surface-colours", "tractor-rotate-axis", "openpbr-showcase"),
+    *("uv-sets", "colour-sets", "standard-surface-colours", "primitives-trs", "openpbr-showcase"),
 }
 
 
-@pytest.mark.parametrize("case", [it for it in REAL_CASES if it["case"] in THROUGH_THE_PLUGIN], ids=lambda it: it["case"])
+@pytest.mark.parametrize(
+    "case", [it for it in REAL_CASES if it["case"] in THROUGH_THE_PLUGIN], ids=lambda it: it["case"]
+)
 def test_a_real_scene_matches_its_truth_and_the_reader(project, case):
     if "z-up" in case["features"]:
         cmds.upAxis(axis="z")

@@ -3,15 +3,14 @@
 import shutil
 
 import pytest
+import sacbe
+import sacbe_maya
 from levels import assert_routes_agree
 from live_scene import LiveScene
 from maya import cmds
 from monado import EYE_DISTANCE_M, Wearer, focal_length_px, under_monado
 from pictures import difference, patch_of
 from viewer_process import ROOT, entity_named, wait_for
-
-import sacbe
-import sacbe_maya
 
 
 @under_monado()
@@ -28,7 +27,9 @@ def test_an_artists_edits_reach_the_headset_and_the_export(gui, project, start_v
     gui.answer("promptDialog", viewer.url)
     gui.click("Sacbe", "Connect To...")
     until_in_sync()
-    start, crate = (cmds.xform(node, query=True, worldSpace=True, rotatePivot=True) for node in ("player_start", "crate"))
+    start, crate = (
+        cmds.xform(node, query=True, worldSpace=True, rotatePivot=True) for node in ("player_start", "crate")
+    )
     before = [patch_of(eye, "R") for eye in wearer.look(viewer)]
 
     cmds.select("crate")
@@ -51,8 +52,12 @@ def test_an_artists_edits_reach_the_headset_and_the_export(gui, project, start_v
 
     with sacbe.connect(viewer.url) as link:
         link.play()
-        wait_for(lambda: entity_named(link.snapshot(live=True), "crate")["components"] != components, "the crate to turn")
-        wait_for(lambda: all(patch_of(eye, "R") != still for eye, still in zip(wearer.look(viewer), after)), "both eyes")
+        wait_for(
+            lambda: entity_named(link.snapshot(live=True), "crate")["components"] != components, "the crate to turn"
+        )
+        wait_for(
+            lambda: all(patch_of(eye, "R") != still for eye, still in zip(wearer.look(viewer), after)), "both eyes"
+        )
         link.stop()
     assert [difference(*pair) for pair in zip(eyes, wearer.look(viewer))] == [None, None]
 

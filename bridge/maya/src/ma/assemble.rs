@@ -22,6 +22,8 @@ pub(super) fn scene(graph: &Graph<'_>) -> Result<Scene, ReadError> {
     let mut shapes = mesh::read_shapes(&evaluator, &wanted);
     let (chains, ik_joints) = (reference_chains(graph), transform::ik_joints(graph));
     let mut nodes = HashMap::with_capacity(wanted.len() + 64);
+    // The save-time cache can assign any of these to a mesh that the reader declined.
+    wanted.extend(graph.ids().filter(|&id| graph[id].node_type == "shadingEngine"));
     wanted.reverse();
     while let Some(id) = wanted.pop() {
         if !dag.is_included(id) || nodes.contains_key(&id.key()) {
