@@ -73,3 +73,14 @@ impl fmt::Display for Code {
         f.write_str(self.name())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_manual_explains_every_code() {
+        let page = include_str!("../../../docs/diagnostics.md");
+        let unexplained: Vec<_> =
+            super::Code::ALL.iter().filter(|code| !page.contains(&format!("| `{code}` |"))).collect();
+        assert!(unexplained.is_empty(), "{unexplained:?}");
+    }
+}

@@ -4992,7 +4992,7 @@ createNode transform -n "tree_12" -p "landscape";
 	setAttr ".s" -type "double3" 1.1 1.1 1.1 ;
 createNode transform -n "crate";
 	rename -uid "484A28E0-A46B-4464-8915-7397C9CE29D1";
-	setAttr ".t" -type "double3" 0 0 150 ;
+	setAttr ".t" -type "double3" 0 0 -20 ;
 createNode mesh -n "crateShape" -p "crate";
 	rename -uid "15738B5F-9FEC-4658-A52C-7F840C467C01";
 	setAttr -k off ".v";

@@ -26,7 +26,7 @@ pub(crate) struct Files {
     project: Project,
     reference_folders: Vec<PathBuf>,
     /// By the path as the scene writes it.
-    known: HashMap<String, (Option<Stamp>, Result<File, Diagnostic>)>,
+    known: HashMap<String, (Option<Stamp>, Result<File, Box<Diagnostic>>)>,
     pub(crate) images: Images,
 }
 
@@ -73,15 +73,15 @@ impl Files {
         Some(Stamp { path, bytes: metadata.len(), modified: metadata.modified().ok() })
     }
 
-    fn read(&self, written: &str, stamp: Option<&Stamp>) -> Result<File, Diagnostic> {
+    fn read(&self, written: &str, stamp: Option<&Stamp>) -> Result<File, Box<Diagnostic>> {
         let stamp = stamp.ok_or_else(|| Diagnostic::new(Code::MissingFile, format!("{written} was not found")))?;
-        let bad = |cause: &str| Diagnostic::new(Code::BadFile, format!("{written} {cause}"));
+        let bad = |cause: &str| Box::new(Diagnostic::new(Code::BadFile, format!("{written} {cause}")));
         if stamp.bytes > MAX_BYTES {
             return Err(bad("is larger than 1 GiB"));
         }
         let bytes = fs::read(&stamp.path).map_err(|error| bad(&format!("cannot be read: {error}")))?;
         if bytes.starts_with(b"version https://git-lfs") {
-            return Err(bad("is a Git LFS pointer").with_remedy("Run `git lfs pull`."));
+            return Err(bad("is a Git LFS pointer").with_remedy("Run `git lfs pull`.").into());
         }
         let asset = Asset::new(bytes);
         let outside = || format!("external/{}/{}", asset.hash(), stamp.path.file_name().unwrap_or_default().display());
@@ -90,7 +90,7 @@ impl Files {
 }
 
 impl Reading<'_> {
-    pub(crate) fn file(&mut self, files: &mut Files, written: &str) -> Result<File, Diagnostic> {
+    pub(crate) fn file(&mut self, files: &mut Files, written: &str) -> Result<File, Box<Diagnostic>> {
         if self.notes.files.iter().all(|used| used != written) {
             self.notes.files.push(written.into());
         }

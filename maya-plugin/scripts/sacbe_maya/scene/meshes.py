@@ -42,7 +42,9 @@ def read_mesh(registry: Registry, node: om.MObject, record: NodeRecord, first_fr
     corners: Any = mesh.getVertices()
     triangles: Any = mesh.getTriangles()
     points, normals, normal_ids = mesh.getFloatPoints(), mesh.getNormals(), mesh.getNormalIds()[1]
-    uv_sets: list[tuple[Any, ...]] = [(index, *mesh.getUVs(name), *mesh.getAssignedUVs(name)) for index, name in _uv_sets(shape, mesh)]
+    uv_sets: list[tuple[Any, ...]] = [
+        (index, *mesh.getUVs(name), *mesh.getAssignedUVs(name)) for index, name in _uv_sets(shape, mesh)
+    ]
     color_set = mesh.currentColorSetName()
     colors = mesh.getFaceVertexColors(color_set) if color_set else None
 

@@ -280,14 +280,14 @@ impl<'a> Shader<'_, 'a> {
             );
         }
         let made = self.files.images.make(layout).map_err(|cause| bad_image(&first.image.file.name, &cause));
-        let file = made.map_err(|problem| self.reading.add(self.node, problem)).ok()?;
+        let file = made.map_err(|problem| self.reading.add(self.node, *problem)).ok()?;
         Some(Texture { image: self.reading.use_asset(file.name, &file.asset), ..first.placement.clone() })
     }
 }
 
-fn bad_image(name: &str, cause: &str) -> Diagnostic {
+fn bad_image(name: &str, cause: &str) -> Box<Diagnostic> {
     let problem = Diagnostic::new(Code::BadFile, format!("{name} cannot be read as an image: {cause}"));
-    problem.with_remedy("Save it as PNG, JPEG, TGA, TIFF, EXR, BMP or GIF.")
+    problem.with_remedy("Save it as PNG, JPEG, TGA, TIFF, EXR, BMP or GIF.").into()
 }
 
 /// Maya repeats, offsets, then turns about the image's centre, with v upward. The engine's v runs downward.
