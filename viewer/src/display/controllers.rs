@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine3A, Vec2};
 use sacbe_level::components::{Color, Material, Shape};
 use sacbe_level::{Asset, AssetPath, MeshData};
 use sacbe_render::{AssetState, Scene, SceneKey};
@@ -12,19 +12,9 @@ const MESH_NAME: &str = "\0controller";
 const KEYS: [SceneKey; 2] = [SceneKey(1 << 64), SceneKey((1 << 64) + 1)];
 const COLORS: [Color; 2] = [Color(0.02, 0.2, 0.9), Color(0.9, 0.25, 0.02)];
 
-/// Radius and z in metres, from the thumb's end of the grip to the little finger's.
-const OUTLINE: [[f32; 2]; 10] = [
-    [0.0, -0.062],
-    [0.022, -0.061],
-    [0.028, -0.056],
-    [0.028, -0.046],
-    [0.019, -0.03],
-    [0.017, -0.015],
-    [0.018, 0.02],
-    [0.016, 0.05],
-    [0.01, 0.06],
-    [0.0, 0.062],
-];
+/// Outlines to turn around the grip's Z, which runs from the thumb to the little finger: radius and z, in metres.
+const HANDLE: &[[f32; 2]] = &[[0.0, -0.06], [0.022, -0.06], [0.022, -0.04], [0.014, 0.06], [0.0, 0.06]];
+const RING: &[[f32; 2]] = &[[0.04, -0.046], [0.045, -0.046], [0.042, -0.03], [0.037, -0.03], [0.04, -0.046]];
 const SIDES: u32 = 20;
 
 /// Adds both, hidden.
@@ -43,21 +33,20 @@ pub(super) fn place(scene: &mut Scene, world_from_grips: [Option<Affine3A>; 2]) 
     KEYS.into_iter().zip(world_from_grips).for_each(|(key, world_from_grip)| scene.place_object(key, world_from_grip));
 }
 
-/// The outline, turned around Z.
+/// Smooth around the axis, and with a hard edge at each corner of an outline.
 fn mesh() -> MeshData {
     let mut mesh = MeshData::default();
-    let outline = OUTLINE.map(Vec2::from);
-    for (ring, point) in outline.iter().enumerate() {
-        let along = (outline[(ring + 1).min(outline.len() - 1)] - outline[ring.saturating_sub(1)]).normalize();
+    for band in HANDLE.windows(2).chain(RING.windows(2)) {
+        let ends = [band[0], band[1]].map(Vec2::from);
+        let along = (ends[1] - ends[0]).normalize();
+        let first = mesh.positions.len() as u32;
         for side in 0..SIDES {
             let outward = Vec2::from_angle(TAU * side as f32 / SIDES as f32);
-            mesh.positions.push((outward * point.x).extend(point.y).into());
-            mesh.normals.push(Vec3::from((outward * along.y, -along.x)).into());
+            mesh.positions.extend(ends.map(|end| (outward * end.x).extend(end.y).to_array()));
+            mesh.normals.extend([(outward * along.y).extend(-along.x).to_array(); 2]);
+            let [this, next] = [side, (side + 1) % SIDES].map(|side| first + 2 * side);
+            mesh.indices.extend([this, next, next + 1, this, next + 1, this + 1]);
         }
-    }
-    for corner in 0..(OUTLINE.len() as u32 - 1) * SIDES {
-        let next = corner - corner % SIDES + (corner + 1) % SIDES;
-        mesh.indices.extend([corner, next, next + SIDES, corner, next + SIDES, corner + SIDES]);
     }
     mesh.submeshes.push(0..mesh.indices.len() as u32);
     mesh

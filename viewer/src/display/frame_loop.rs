@@ -1,4 +1,4 @@
-//! One loop for every mode: take input, wait for the headset's turn, tick, extract, draw, and sleep until there is news.
+//! One loop for every mode: take input, wait for the headset's turn, tick, extract, draw, and sleep.
 
 use std::time::{Duration, Instant};
 
@@ -162,7 +162,7 @@ impl<'a> FrameLoop<'a> {
         Ok(())
     }
 
-    /// Without a `PlayerStart`, the level counts as having arrived once it has something to show and all of it is loaded.
+    /// Without a `PlayerStart`, the level has arrived once it has something to show and all of it is loaded.
     fn start(&mut self) {
         let before = self.camera;
         if let Some(standpoint) = Standpoint::of_player_start(self.viewer.content.stage.world_mut()) {
