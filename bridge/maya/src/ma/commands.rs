@@ -177,7 +177,7 @@ impl<'a> Replay<'_, 'a> {
             && self.graph[id].node_type == node_type
             && origin == Origin::Shared
         {
-            self.selected = self.editable(&name).map(|_| id);
+            self.selected = (self.scope == 0).then_some(id);
             return Ok(());
         }
         let mut parent = None;
@@ -191,8 +191,20 @@ impl<'a> Replay<'_, 'a> {
                 origin = Origin::Detached;
             }
         }
+        if self.scope > 0 && origin == Origin::Created && parent.is_none() && node_type == "transform" {
+            self.report_clash(statement, &name);
+        }
         self.selected = Some(self.graph.add(Node::new(node_type, name, origin, self.scope, statement), parent));
         Ok(())
+    }
+
+    /// Maya renames a referenced root whose name is taken, and edits use the new name, which no file records.
+    fn report_clash(&mut self, statement: &str, name: &str) {
+        if self.graph.find(0, &format!("|{name}")).is_some_and(|(other, _)| self.graph[other].scope != self.scope) {
+            let cause = format!("two references share a namespace and the name {name}, so their edits may go astray");
+            let problem = Diagnostic::new(Code::NeedsMaya, self.file.source.error(statement, cause).to_string());
+            self.graph.problems.push(problem.with_remedy("Give each reference its own namespace."));
+        }
     }
 
     fn rename(&mut self, mut words: Words<'a>) -> Result<(), String> {

@@ -1,6 +1,8 @@
 //! Reference edits: the changes that a scene makes to the nodes of the files that it references.
 //!
-//! An edit whose node is gone from the referenced file does nothing, as in Maya.
+//! An edit whose node is gone from the referenced file does nothing, as in Maya, and is reported.
+
+use sacbe_level::{Code, Diagnostic};
 
 use super::attribute::Attr;
 use super::commands::{Replay, skip_set_flags};
@@ -66,9 +68,19 @@ impl<'a> Replay<'_, 'a> {
         }
         // Other edits name nodes by where they end up.
         edits.sort_by_key(|edit| edit.code != PARENT);
+        let mut failed = Vec::new();
         for edit in edits {
-            let place = edit.arguments.first().map_or("", |word| word.raw);
-            self.apply(&edit).map_err(|cause| source.error(place, cause))?;
+            let path = edit.arguments.first().map_or("", |word| word.raw);
+            self.apply(&edit).map_err(|cause| source.error(path, cause))?;
+            let is_of_dag = path.starts_with('|') && !path.contains("->");
+            if matches!(edit.code, ADD_ATTR | SET_ATTR) && is_of_dag && self.graph.find(self.scope, path).is_none() {
+                failed.push(path);
+            }
+        }
+        if let Some(path) = failed.first().filter(|_| !self.graph.files.is_partial) {
+            let cause = format!("{} reference edits, such as one to {path}, name nodes that are gone", failed.len());
+            let problem = Diagnostic::new(Code::NotCarried, source.error(path, cause).to_string());
+            self.graph.problems.push(problem.with_remedy("Redo or remove them in the Reference Editor."));
         }
         Ok(())
     }

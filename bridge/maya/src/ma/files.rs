@@ -2,18 +2,21 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use sacbe_level::{Code, Diagnostic};
 
 use super::source::Source;
 use super::units::Units;
 use super::words::Words;
-use super::{ReadError, limits};
+use super::{ReadError, limits, plug};
 use crate::project::Project;
 
 pub(super) struct File {
     pub source: Source,
     pub units: Units,
+    /// What each further reference to the file counts towards [`limits::REPEATED_STATEMENTS`].
+    weight: OnceLock<usize>,
     references: Vec<Reference>,
     /// The reference nodes, nested ones included, that the file describes, and whether each is loaded.
     load_states: HashMap<String, bool>,
@@ -106,13 +109,16 @@ impl Files {
                 return Err(error(self, format!("references are nested more than {} deep", limits::REFERENCE_DEPTH)));
             }
             if !search.placed.insert(file) {
-                search.repeated_statements += self.files[file].source.statements().len();
+                search.repeated_statements += self.files[file].weight();
             }
             if search.repeated_statements > limits::REPEATED_STATEMENTS {
                 let limit = limits::REPEATED_STATEMENTS;
                 return Err(error(self, format!("repeated references add more than {limit} statements to the scene")));
             }
             let (child, prefix) = (self.scopes.len(), self.scopes[scope].prefix.clone() + &reference.prefix);
+            if prefix.len() > limits::NAMESPACE_BYTES {
+                return Err(error(self, format!("the namespace is longer than {} bytes", limits::NAMESPACE_BYTES)));
+            }
             self.scopes[scope].children.push(child);
             let reference_node = reference.node.clone();
             self.scopes.push(Scope { file, prefix, reference_node, parent: Some(scope), children: Vec::new() });
@@ -151,7 +157,17 @@ impl File {
                 _ => {}
             }
         }
-        Ok(Self { source, units, references, load_states })
+        Ok(Self { source, units, weight: OnceLock::new(), references, load_states })
+    }
+
+    /// A long statement counts as several, unless it holds a mesh's arrays, which all copies share.
+    fn weight(&self) -> usize {
+        let is_shared = |statement: &str| {
+            let name = statement.split_once("\".").map_or("", |(_, plug)| plug::root(plug));
+            matches!(name, "vt" | "ed" | "fc" | "n" | "pt" | "uvst" | "clst")
+        };
+        let weight = |statement: &str| 1 + if is_shared(statement) { 0 } else { statement.len() / 256 };
+        *self.weight.get_or_init(|| self.source.statements().map(weight).sum())
     }
 }
 

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 pub(super) const REFERENCES: usize = 100_000;
 pub(super) const REFERENCE_DEPTH: usize = 64;
+pub(super) const NAMESPACE_BYTES: usize = 1_000;
 /// Statements replayed because a file is referenced more than once.
 pub(super) const REPEATED_STATEMENTS: usize = 10_000_000;
 pub(super) const DAG_DEPTH: u32 = 1_000;

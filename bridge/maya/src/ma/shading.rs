@@ -61,7 +61,7 @@ impl<'g, 'a> Shader<'g, 'a> {
             }
         }
         let mut changes = None;
-        let mut all = Vec::new();
+        let mut all = Vec::<Shading>::new();
         for (&instance, (whole, by_face)) in instances.range(..self.dag.path_count(shape)) {
             let mut shading = Shading { groups: whole.iter().map(|id| id.key()).collect(), ..Shading::default() };
             if let Some(count) = face_count.filter(|_| !by_face.is_empty()) {
@@ -77,6 +77,11 @@ impl<'g, 'a> Shader<'g, 'a> {
                 shading.path = self.dag.instance_path(self.graph, shape, instance).into_iter().map(Id::key).collect();
             }
             all.extend(Some(shading).filter(|shading| !shading.groups.is_empty()));
+        }
+        // Most often all instances look alike, and one entry stands for them.
+        let is_alike = |other: &Shading| (&other.groups, &other.face_groups) == (&all[0].groups, &all[0].face_groups);
+        if all.len() as u64 == self.dag.path_count(shape) && all.iter().all(is_alike) {
+            return vec![Shading { path: Vec::new(), ..all.swap_remove(0) }];
         }
         all
     }

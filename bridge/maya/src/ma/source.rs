@@ -41,7 +41,7 @@ impl Source {
     }
 
     /// Each statement, without its semicolon.
-    pub(super) fn statements(&self) -> impl ExactSizeIterator<Item = &str> {
+    pub(super) fn statements(&self) -> impl Iterator<Item = &str> {
         self.statements.iter().map(|range| &self.text[range.clone()])
     }
 

@@ -1,6 +1,7 @@
 //! Follows a mesh's construction history to its source, and decides what each node on the way does to it.
 
 use std::collections::{HashMap, HashSet};
+use std::f64::consts::PI;
 
 use sacbe_level::{Code, Diagnostic};
 
@@ -12,6 +13,7 @@ use crate::ma::evaluate::Evaluator;
 use crate::ma::graph::{Id, Input, Node, Set};
 use crate::ma::limits::{self, Budget};
 use crate::ma::transform::stored_matrix;
+use crate::ma::units::Measure;
 use crate::ma::{plug, shading};
 
 /// What a type of history node does.
@@ -170,6 +172,10 @@ impl<'e, 'g, 'a> Planner<'e, 'g, 'a> {
             if effect == Effect::RedrawFaces && is_shaded_by_face {
                 return Err(declined(format!("its materials are assigned to faces that {} makes", node.describe())));
             }
+            let sets_uvs = |set: &Set<'_>| plug::matching(set.plug, ["uvst", "uvsp"]).is_some();
+            if effect == Effect::Mesh && !std::ptr::eq(node, source) && node.sets.iter().any(sets_uvs) {
+                draft.lose(UVS, node);
+            }
             draft.add(node, effect, &mut plan.problems)?;
             let is_driven = |input: &&Input<'_>| matches!(plug::root(input.plug), "pt" | "tk" | "txf" | "vt");
             let driver = node.inputs.iter().find(is_driven);
@@ -257,15 +263,16 @@ impl<'g, 'a> Draft<'g, 'a> {
                 self.steps.push(Step::Transform { matrix, turns_locked_normals: is_on("fn") });
                 self.steps.extend(is_on("rn").then_some(Step::Reverse));
             }
-            Effect::MoveUvs if self.knows_uv_numbers => self.steps.push(Step::MoveUvs(node)),
+            Effect::MoveUvs if self.knows_uv_numbers && node.sets.iter().all(|set| plug::root(set.plug) != "nuv") => {
+                self.steps.push(Step::MoveUvs(node))
+            }
             Effect::MoveUvs => self.lose(UVS, node),
             Effect::SoftenEdges => {
                 // Between the extremes, the result depends on the world matrix at the time.
-                let radians = node.set("a").and_then(|set| {
-                    Some(set.words().double()? * set.file.units.factor(crate::ma::units::Measure::Angle))
-                });
+                let radians =
+                    node.set("a").and_then(|set| Some(set.words().double()? * set.file.units.factor(Measure::Angle)));
                 let is_smooth =
-                    radians.filter(|radians| !(1e-6..3.1415).contains(radians)).map(|radians| radians > 1.0);
+                    radians.filter(|radians| !(1e-6..PI - 1e-4).contains(radians)).map(|radians| radians > 1.0);
                 match is_smooth {
                     Some(is_smooth) if names_all("e[*]") => self.steps.push(Step::SetSmooth { edges: None, is_smooth }),
                     Some(is_smooth) if self.knows_edge_numbers && components.is_some() => {

@@ -121,13 +121,11 @@ impl Primitive {
                 return Err(decline(long));
             }
         }
-        let height = match form {
-            Form::Cube | Form::Cylinder | Form::Cone => size[1],
-            Form::Sphere => 2.0 * size[0],
-            Form::Torus => 2.0 * size[1],
-            Form::Plane => 0.0,
-        };
-        let lift = -number("heightBaseline", "hbl", Plain, 0.0) * height / 2.0;
+        let baseline = number("heightBaseline", "hbl", Plain, 0.0);
+        if baseline != 0.0 && !matches!(form, Form::Cube | Form::Cylinder | Form::Cone) {
+            return Err(decline("heightBaseline"));
+        }
+        let lift = -baseline * size[1] / 2.0;
         let (default_uvs, known_uvs): (f64, &[u32]) = match form {
             Form::Cube => (3.0, &[0, 4]),
             Form::Plane => (1.0, &[0, 1, 2]),

@@ -1,5 +1,7 @@
 //! How to build one mesh. A recipe needs nothing else from the scene, so any thread can follow it.
 
+use std::hash::Hash;
+
 use glam::{DMat3, DMat4, DVec3, Vec3};
 use sacbe_level::{Code, Diagnostic};
 use xxhash_rust::xxh3::Xxh3Default;
@@ -48,8 +50,6 @@ pub(super) struct Recipe<'g, 'a> {
 impl Recipe<'_, '_> {
     /// Equal for recipes made of the very same statements, as those of a file that is referenced twice are.
     pub(super) fn identity(&self) -> u128 {
-        use std::hash::Hash;
-
         let mut hasher = Xxh3Default::new();
         let statements = |node: &Node<'_>, is_used: &dyn Fn(&Set<'_>) -> bool, hasher: &mut Xxh3Default| {
             node.sets.iter().filter(|set| is_used(set)).for_each(|set| set.plug.as_ptr().hash(hasher));

@@ -7,7 +7,7 @@ use sacbe_level::components::{Mesh, Transform, Visibility};
 use sacbe_level::{Code, EntityId, LoadedLevel, MeshData, Schema};
 use serde::Deserialize;
 
-use crate::translate::Translator;
+use crate::LoadOptions;
 
 /// Triangulation moves the area of bent faces by this much.
 const AREA_TOLERANCE: f64 = 0.015;
@@ -69,7 +69,7 @@ fn json<T: serde::de::DeserializeOwned>(path: &Path) -> T {
 }
 
 fn open(path: &Path) -> LoadedLevel {
-    Translator::translate(crate::ma::read(path).unwrap(), Schema::builtin().into()).unwrap().0
+    crate::load(path, &LoadOptions { schema: Schema::builtin().into(), scale: None }).unwrap().level
 }
 
 /// The name of each visible entity that has geometry, and its triangles in world space.
@@ -153,4 +153,44 @@ fn every_real_scene_matches_its_truth_or_declines_meshes_by_name() {
         }
     }
     assert!(all.is_empty(), "{}", all.join("\n"));
+}
+
+/// Each corner of the faces in a Wavefront OBJ file: its position in centimetres, and its normal.
+fn obj_corners(path: &Path) -> Vec<[Vec3; 2]> {
+    let text = String::from_utf8_lossy(&std::fs::read(path).unwrap()).into_owned();
+    let lines =
+        |kind: &'static str| text.lines().filter_map(move |line| Some(line.strip_prefix(kind)?.split_whitespace()));
+    let vectors = |kind| -> Vec<_> {
+        lines(kind)
+            .map(|words| Vec3::from_slice(&words.map(|word| word.parse().unwrap()).collect::<Vec<_>>()))
+            .collect()
+    };
+    let (positions, normals) = (vectors("v "), vectors("vn "));
+    let corner = |word: &str| {
+        let index = |place| word.split('/').nth(place).unwrap().parse::<usize>().unwrap() - 1;
+        [positions[index(0)], normals[index(2)]]
+    };
+    lines("f ").flatten().map(corner).collect()
+}
+
+#[test]
+fn normals_equal_those_that_maya_exported() {
+    let Some(folder) = folder() else { return };
+    let scene = crate::ma::read(&folder.join("stump-non-ascii/TroncoHacha.ma")).unwrap();
+    let mut own = Vec::new();
+    for (shape, mesh) in scene.nodes.values().filter_map(|node| Some((node, node.mesh.as_ref()?))) {
+        let above = std::iter::successors(shape.parents[0], |key| scene.nodes[key].parents[0]);
+        let world = above.fold(DMat4::IDENTITY, |below, key| scene.nodes[&key].matrices[0] * below).as_mat4();
+        for (corner, &point) in mesh.corner_points.iter().enumerate() {
+            let normal = world.inverse().transpose().transform_vector3(mesh.normal(corner)).normalize();
+            own.push([world.transform_point3(mesh.points[point as usize].into()), normal]);
+        }
+    }
+    let mut compared = 0;
+    for [position, normal] in obj_corners(&folder.join("stump-non-ascii/TroncoHacha.obj")) {
+        let here: Vec<_> = own.iter().filter(|[own, _]| own.abs_diff_eq(position, 1e-4)).collect();
+        assert!(here.is_empty() || here.iter().any(|[_, own]| own.abs_diff_eq(normal, 0.01)), "at {position}");
+        compared += usize::from(!here.is_empty());
+    }
+    assert!(compared > 700, "only {compared} corners were found");
 }

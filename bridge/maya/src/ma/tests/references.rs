@@ -80,6 +80,15 @@ fn edits_change_one_copy_in_the_units_of_the_file_that_holds_them() {
     assert_eq!([first_point("a:boxShape"), first_point("b:boxShape")], [[0.0, 0.0, -100.0], [0.0; 3]]);
     assert_eq!(scene.names(&scene.named("a:boxShape").shading[0].groups), ["initialShadingGroup"]);
     assert_eq!(scene.named("lambert1").attributes, [].into());
+    assert_mentions(&scene.problems[0].message, &["level.ma, line 15", "|a:gone"]);
+}
+
+#[test]
+fn references_whose_names_clash_are_reported() {
+    let level = r#"file -r -ns ":" -rfn "aRN" "prop.ma"; file -r -ns ":" -rfn "bRN" "prop.ma{1}";"#;
+    let scene = project(&[("level.ma", level), ("prop.ma", &prop())]).unwrap();
+    assert_eq!(scene.sorted_names(), ["box", "box", "boxShape", "boxShape", "wood", "wood"]);
+    assert_mentions(&scene.problems[0].message, &["share a namespace", "box"]);
 }
 
 #[test]
