@@ -154,7 +154,9 @@ def test_batch_mode_has_no_timers(behaviour):
 
 def test_a_node_is_announced_before_its_name_and_uuid_are_final():
     seen = []
-    om.MDGMessage.addNodeAddedCallback(lambda added, _: seen.append(om.MFnDependencyNode(added).uuid().asString()))
+    om.MDGMessage.addNodeAddedCallback(
+        lambda added, _: seen.append(om.MFnDependencyNode(added).uuid().asString()), "dependNode"
+    )
     parents = listen(om.MDagMessage.addAllDagChangesCallback)
     cmds.createNode("transform", name="late")
     assert len(seen) == len(parents) == 1

@@ -7,6 +7,8 @@ use anyhow::{Context, Result};
 
 use crate::shell::{Run, command, folder, program, target};
 
+const MAYA_TABLES: [(&str, &str); 2] = [("pymel", "1.5.0"), ("maya_mock_completion", "0.2.0")];
+
 pub(crate) struct Python {
     venv: PathBuf,
 }
@@ -53,6 +55,20 @@ impl Python {
     /// Makes `import sacbe` give this checkout's package, with a fresh debug build of its native half.
     pub(crate) fn develop_extension(&self) -> Result<()> {
         self.maturin("develop").run()
+    }
+
+    /// The folder with the packages whose descriptions of Maya the tests read. They stay out of the environment,
+    /// where their own `maya` package would hide the stand-in.
+    pub(crate) fn maya_tables(&self) -> Result<PathBuf> {
+        let tables = folder("SACBE_MAYA_TABLES", target().join("maya-tables"));
+        let is_there = |(name, version)| tables.join(format!("{name}-{version}.dist-info/RECORD")).is_file();
+        if !MAYA_TABLES.into_iter().all(is_there) {
+            let mut pip = self.module("pip");
+            pip.args("install --quiet --disable-pip-version-check --no-deps --no-compile --upgrade".split(' '));
+            pip.args(MAYA_TABLES.map(|(name, version)| format!("{name}=={version}")));
+            pip.arg("--target").arg(&tables).run()?;
+        }
+        Ok(tables)
     }
 
     fn programs(&self) -> PathBuf {

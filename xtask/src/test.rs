@@ -19,6 +19,7 @@ pub(crate) fn test(pytest_arguments: &[&str]) -> Result<()> {
     let python = Python::with(&["maturin", "maya-stubs", "pillow", "pytest"])?;
     let mut pytest = python.module("pytest");
     let mut settings = vec![("SACBE_VIEWER", viewer("debug")), ("SACBE_GLTF_VALIDATOR", gltf_validator()?)];
+    settings.push(("SACBE_MAYA_TABLES", python.maya_tables()?));
     let mut left_out = None;
     match xr_runtime() {
         Ok(runtime) => settings.push(("SACBE_XR_RUNTIME", runtime)),

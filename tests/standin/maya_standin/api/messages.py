@@ -144,11 +144,11 @@ def _of_type(type_name):
 
 class MDGMessage(MMessage):
     @staticmethod
-    def addNodeAddedCallback(function: Callable, nodeType: str = "dependNode", clientData=None):
+    def addNodeAddedCallback(function: Callable, nodeType: str, clientData=None):
         return _listen("nodeAdded", None, function, clientData, _of_type(nodeType))
 
     @staticmethod
-    def addNodeRemovedCallback(function: Callable, nodeType: str = "dependNode", clientData=None):
+    def addNodeRemovedCallback(function: Callable, nodeType: str, clientData=None):
         return _listen("nodeRemoved", None, function, clientData, _of_type(nodeType))
 
     @staticmethod

@@ -242,6 +242,10 @@ class MFnReference(MFnDependencyNode):
     def isLoaded(self):
         return self._reference.loaded
 
+    def isLocked(self):
+        """A method here, where other function sets have a property. References are never created locked."""
+        return False
+
     def fileName(self, resolved: int, include_path: int, include_copy_number: int):
         reference = self._reference
         path = reference.path if resolved else reference.written_path

@@ -79,7 +79,7 @@ def command(name, flags="", undoable=True):
             finally:
                 queue.close_chunk()
 
-        run.__name__ = name
+        run.__name__, run.spellings = name, spellings
         COMMANDS[name] = run
         return function
 

@@ -184,7 +184,7 @@ def unload_plugin(arguments, _flags):
 
 
 @command(
-    "pluginInfo", "query/q edit/e loaded/l path/p version/v vendor/vd autoload/a listPlugins/ls savePluginPrefs/spp"
+    "pluginInfo", "query/q edit loaded/l path/p version/v vendor/vd autoload/a listPlugins/ls savePluginPrefs/spp"
 )
 def plugin_info(arguments, flags):
     if flags.listPlugins:
