@@ -49,3 +49,16 @@ def live(project, viewer):
 
     with LiveScene(viewer, project) as scene:
         yield scene
+
+
+@pytest.fixture
+def door(project):
+    """A `door` with the component of `doors.py`, linked to a `frame`."""
+    import sacbe_maya
+    from doors import door_fields, write_schema
+    from live_scene import cube
+
+    write_schema(project, door_fields())
+    cube("frame")
+    sacbe_maya.add_component("Door", cube("door"))
+    cmds.connectAttr("frame.message", "door.sacbe_Door_frame")

@@ -49,6 +49,20 @@ pub fn parse_name(attribute: &str) -> Option<(&str, Part<'_>)> {
     Some((component, part))
 }
 
+/// The slot that part of a JSON field's value links through.
+pub(crate) fn link_index(value: &Value) -> Option<u64> {
+    value.as_object().filter(|object| object.len() == 1)?.get(LINK_KEY)?.as_u64()
+}
+
+pub(crate) fn replace_within(value: &mut Value, replacement: &mut dyn FnMut(&Value) -> Option<Value>) {
+    match (replacement(value), value) {
+        (Some(new), value) => *value = new,
+        (None, Value::Array(items)) => items.iter_mut().for_each(|item| replace_within(item, replacement)),
+        (None, Value::Object(fields)) => fields.values_mut().for_each(|field| replace_within(field, replacement)),
+        (None, _) => {}
+    }
+}
+
 /// One attribute for the plug-in to add.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct AttributePlan {
@@ -79,13 +93,7 @@ pub enum PlanError {
 
 /// The attributes that store `component` with its defaults. The marker is last, so that it marks only what is whole.
 pub fn plan(component: &str, schema: &ComponentSchema) -> Result<Vec<AttributePlan>, PlanError> {
-    if BUILT_IN.contains(&component) {
-        return Err(PlanError::BuiltIn(component.into()));
-    }
-    let bad_field = schema.fields.iter().map(|field| field.name.as_str()).find(|name| !is_field_name(name));
-    if let Some(name) = bad_field.or((!is_component_name(component)).then_some(component)) {
-        return Err(PlanError::BadName(name.into()));
-    }
+    check_names(component, schema)?;
     let of_component = |part: Part<'_>, label: &str, maya_type| AttributePlan {
         name: part.attribute_name(component),
         nice_name: format!("{component} {label}"),
@@ -100,7 +108,18 @@ pub fn plan(component: &str, schema: &ComponentSchema) -> Result<Vec<AttributePl
     Ok(plans)
 }
 
-fn plan_field(component: &str, field: &Field) -> Vec<AttributePlan> {
+pub(crate) fn check_names(component: &str, schema: &ComponentSchema) -> Result<(), PlanError> {
+    if BUILT_IN.contains(&component) {
+        return Err(PlanError::BuiltIn(component.into()));
+    }
+    let bad_field = schema.fields.iter().map(|field| field.name.as_str()).find(|name| !is_field_name(name));
+    if let Some(name) = bad_field.or((!is_component_name(component)).then_some(component)) {
+        return Err(PlanError::BadName(name.into()));
+    }
+    Ok(())
+}
+
+pub(crate) fn plan_field(component: &str, field: &Field) -> Vec<AttributePlan> {
     let plain = |maya_type, default: Value| AttributePlan {
         name: Part::Field(&field.name).attribute_name(component),
         nice_name: format!("{component} {}", title_case(&field.name)),

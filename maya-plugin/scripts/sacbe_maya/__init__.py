@@ -15,9 +15,13 @@ from .commands import (
     set_scale,
     viewers,
 )
+from .editing import Gesture
+from .fields import FieldState, field_state, get_component, reset_field, schema, set_field
 from .live.session import ViewerStatus
 
 __all__ = [
+    "FieldState",
+    "Gesture",
     "ViewerStatus",
     "add_component",
     "component_types",
@@ -26,10 +30,15 @@ __all__ = [
     "diagnostics",
     "disconnect",
     "export_level",
+    "field_state",
     "flush",
+    "get_component",
     "launch_viewer",
     "remove_component",
+    "reset_field",
+    "schema",
     "set_editor_only",
+    "set_field",
     "set_scale",
     "viewers",
 ]

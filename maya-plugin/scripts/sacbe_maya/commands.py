@@ -79,21 +79,21 @@ def component_types() -> list[str]:
 
 
 def components_on(node: str) -> list[str]:
-    return components.components_of(editing.transforms(node)[0])
+    return components.components_of(plugin.loaded().schema.current(), editing.transforms(node)[0])
 
 
 def add_component(component: str, nodes: str | Iterable[str] | None = None) -> None:
     """Adds a component with its defaults to `nodes`, or to the selection, as one undo step."""
-    plans = plugin.loaded().schema.current().plan(component)
+    schema = plugin.loaded().schema.current()
     targets = editing.editable_transforms(nodes)
     with editing.undo_step(f"Add {component}"):
-        components.add(targets, component, list(plans))
+        components.add(schema, targets, component)
 
 
 def remove_component(component: str, nodes: str | Iterable[str] | None = None) -> None:
     targets = editing.editable_transforms(nodes)
     with editing.undo_step(f"Remove {component}"):
-        components.remove(targets, component)
+        components.remove(plugin.loaded().schema.current(), targets, component)
 
 
 def set_editor_only(editor_only: bool = True, nodes: str | Iterable[str] | None = None) -> None:

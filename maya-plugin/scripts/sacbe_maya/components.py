@@ -2,73 +2,65 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
-
 from maya import cmds
-from maya.api import OpenMaya as om
-from sacbe import Error
+from sacbe import Error, _native
 
-from .editing import has_attribute, require_settable
-from .scene import dag, plugs
+from . import attributes, stored
+from .attributes import Plan
+from .editing import has_attribute, require_room, require_settable
+from .stored import Stored
 
 EDITOR_ONLY = "sacbeEditorOnly"
-#: One attribute to add: the fields of `AttributePlan` in `bridge/maya/src/layout.rs`.
-Plan = Mapping[str, Any]
 
 
-def _marker(component: str) -> str:
-    return f"{plugs.PREFIX}_{component}"
+def components_of(schema: _native.Schema, node: str) -> list[str]:
+    """Those that are enabled, known to the schema or not, by today's names."""
+    return sorted(it.shown_name for it in stored.all_on(schema, node) if it.is_enabled)
 
 
-def _enabled(component: str) -> str:
-    return f"{_marker(component)}__enabled"
+def missing_plans(found: Stored) -> dict[str, list[Plan]]:
+    """For each field that the node has under no name, its attributes."""
+    declared = found.schema.components().get(found.name or "", {}).get("fields", ())
+    lacking = [it for it in declared if it["name"] not in found.places]
+    return {it["name"]: found.to_write(it["name"], it["default"])["plans"] for it in lacking}
 
 
-def _attributes(node: str) -> list[str]:
-    return [name for name, _ in plugs.own_attributes(om.MFnDependencyNode(dag.node_named(node)))]
-
-
-def components_of(node: str) -> list[str]:
-    """Those that are enabled, known to the schema or not."""
-    parts = [name.split("_") for name in _attributes(node)]
-    present = [words[1] for words in parts if len(words) == 2 and words[0] == plugs.PREFIX]
-    return sorted(
-        it for it in present if not has_attribute(node, _enabled(it)) or cmds.getAttr(f"{node}.{_enabled(it)}")
-    )
-
-
-def add(nodes: list[str], component: str, plans: list[Plan]) -> None:
-    """A node that has the component keeps its values, and gains the fields that it lacks."""
-    disabled = [
-        it for it in nodes if has_attribute(it, _enabled(component)) and not cmds.getAttr(f"{it}.{_enabled(component)}")
-    ]
-    for node in disabled:
-        require_settable(node, _enabled(component))
+def add(schema: _native.Schema, nodes: list[str], component: str) -> None:
+    """A node that has the component, under any name, keeps its values and gains the fields that it lacks."""
+    whole: list[Plan] = list(schema.plan(component))
+    additions, disabled = [], []
     for node in nodes:
-        for plan in plans:
-            if not has_attribute(node, plan["name"]):
-                _add_attribute(node, plan)
-    for node in disabled:
-        _set(node, _enabled(component), True)
+        found = stored.find(schema, node, component)
+        if found is None:
+            plans = [plan for plan in whole if not has_attribute(node, plan["name"])]
+            require_room(node, [whole[-1]["name"]])
+        else:
+            plans = [plan for field in missing_plans(found).values() for plan in field] if found.readable else []
+            require_room(node, [plan["name"] for plan in plans])
+            if not found.is_enabled:
+                require_settable(node, found.enabled)
+                disabled.append(found)
+        additions += [(node, plan) for plan in plans]
+    for node, plan in additions:
+        attributes.add(node, plan)
+    for found in disabled:
+        attributes.set_value(found.node, found.enabled, True)
 
 
-def remove(nodes: list[str], component: str) -> None:
+def remove(schema: _native.Schema, nodes: list[str], component: str) -> None:
     """Maya cannot delete what came from a referenced file, so there the component is switched off."""
-    holders = [node for node in nodes if has_attribute(node, _marker(component))]
-    if not holders:
+    held = [found for node in nodes if (found := stored.find(schema, node, component))]
+    if not held:
         raise Error(f"none of these objects has a {component}")
-    referenced = [node for node in holders if om.MFnDependencyNode(dag.node_named(node)).isFromReferencedFile]
-    for node in referenced:
-        require_settable(node, _enabled(component))
-    for node in holders:
-        if node in referenced:
-            _set(node, _enabled(component), False)
-            continue
-        for name in _attributes(node):
-            if name == _marker(component) or name.startswith(f"{_marker(component)}_"):
-                cmds.setAttr(f"{node}.{name}", lock=False)
-                cmds.deleteAttr(node, attribute=name)
+    for found in held:
+        if attributes.is_referenced(found.node):
+            require_settable(found.node, found.enabled)
+    for found in held:
+        if attributes.is_referenced(found.node):
+            attributes.set_value(found.node, found.enabled, False)
+        else:
+            for name in found.attributes:
+                attributes.delete(found.node, name)
 
 
 def set_editor_only(nodes: list[str], editor_only: bool) -> None:
@@ -78,31 +70,4 @@ def set_editor_only(nodes: list[str], editor_only: bool) -> None:
     for node in nodes if editor_only else marked:
         if not has_attribute(node, EDITOR_ONLY):
             cmds.addAttr(node, longName=EDITOR_ONLY, niceName="Editor Only", attributeType="bool")
-        _set(node, EDITOR_ONLY, editor_only)
-
-
-def _set(node: str, attribute: str, value: Any) -> None:
-    cmds.setAttr(f"{node}.{attribute}", value)
-
-
-def _add_attribute(node: str, plan: Plan, parent: str | None = None) -> None:
-    is_text = plan["maya_type"] == "string"
-    flags = {
-        "dataType" if is_text else "attributeType": plan["maya_type"],
-        "defaultValue": None if is_text else plan["default"],
-        "softMinValue": plan["soft_min"],
-        "softMaxValue": plan["soft_max"],
-        "enumName": ":".join(plan["labels"]) or None,
-        "parent": parent,
-        "hidden": plan["hidden"] or None,
-        "keyable": plan["keyable"] or None,
-        "multi": plan["multi"] or None,
-        "usedAsColor": plan["color"] or None,
-        "usedAsFilename": plan["file_name"] or None,
-    }
-    given: dict[str, Any] = {flag: value for flag, value in flags.items() if value is not None}
-    cmds.addAttr(node, longName=plan["name"], niceName=plan["nice_name"], **given)
-    for child in plan["children"]:
-        _add_attribute(node, child, parent=plan["name"])
-    if is_text:
-        cmds.setAttr(f"{node}.{plan['name']}", plan["default"], type="string")
+        attributes.set_value(node, EDITOR_ONLY, editor_only)

@@ -14,11 +14,40 @@ from .scene import dag
 
 @contextlib.contextmanager
 def undo_step(name: str) -> Iterator[None]:
+    """Makes all edits within it one undo step. Steps nest."""
     cmds.undoInfo(openChunk=True, chunkName=name)
     try:
         yield
     finally:
         cmds.undoInfo(closeChunk=True)
+
+
+class Gesture:
+    """One undo step that lasts across events, such as a slider's drag. Ending it twice does no harm."""
+
+    def __init__(self, name: str) -> None:
+        cmds.undoInfo(openChunk=True, chunkName=name)
+        _open_gestures.append(self)
+
+    def end(self) -> None:
+        if self in _open_gestures:
+            _open_gestures.remove(self)
+            cmds.undoInfo(closeChunk=True)
+
+    def __enter__(self) -> Gesture:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.end()
+
+
+_open_gestures: list[Gesture] = []
+
+
+def end_gestures() -> None:
+    """A chunk that is left open breaks undo for the rest of the session."""
+    for gesture in list(_open_gestures):
+        gesture.end()
 
 
 def transforms(nodes: str | Iterable[str] | None) -> list[str]:
@@ -45,11 +74,16 @@ def transforms(nodes: str | Iterable[str] | None) -> list[str]:
     return list(found)
 
 
-def editable_transforms(nodes: str | Iterable[str] | None) -> list[str]:
-    """Refuses before anything has changed, so that a command is done whole or not at all."""
+def required_transforms(nodes: str | Iterable[str] | None) -> list[str]:
     found = transforms(nodes)
     if not found:
         raise Error("select an object first")
+    return found
+
+
+def editable_transforms(nodes: str | Iterable[str] | None) -> list[str]:
+    """Refuses before anything has changed, so that a command is done whole or not at all."""
+    found = required_transforms(nodes)
     locked = [name for name in found if om.MFnDependencyNode(dag.node_named(name)).isLocked]
     if locked:
         raise Error(f"{', '.join(locked[:5])}: the node is locked, so its attributes cannot change")
@@ -58,6 +92,13 @@ def editable_transforms(nodes: str | Iterable[str] | None) -> list[str]:
 
 def has_attribute(node: str, attribute: str) -> bool:
     return bool(om.MFnDependencyNode(dag.node_named(node)).hasAttribute(attribute))
+
+
+def require_room(node: str, new_attributes: Iterable[str]) -> None:
+    editable_transforms(node)
+    for name in new_attributes:
+        if has_attribute(node, name):
+            raise Error(f"{node} still answers to {name}, a former name of another field; remove the component first")
 
 
 def require_settable(node: str, attribute: str) -> None:

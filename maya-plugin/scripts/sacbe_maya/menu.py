@@ -9,7 +9,7 @@ from typing import Any
 from maya import cmds
 from sacbe import Error, _native
 
-from . import commands, components, editing, plugin, report
+from . import commands, editing, plugin, report
 from .project import project_root
 from .scene import surroundings
 
@@ -63,7 +63,7 @@ def _fill_add(parent: str) -> None:
 
 
 def _fill_remove(parent: str) -> None:
-    present = {name for node in editing.transforms(None) for name in components.components_of(node)}
+    present = {name for node in editing.transforms(None) for name in commands.components_on(node)}
     for name in sorted(present):
         _item(parent, name, f"Remove {name} from the selection", functools.partial(commands.remove_component, name))
     if not present:

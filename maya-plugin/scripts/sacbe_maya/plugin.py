@@ -6,7 +6,7 @@ from maya import cmds, utils
 from maya.api import OpenMaya as om
 from sacbe import Error
 
-from . import report
+from . import editing, report
 from .callbacks import Callbacks
 from .launcher import Launch
 from .live.session import Session
@@ -23,6 +23,8 @@ class Plugin:
         hooks = SaveHooks()
         self._callbacks.on_scene(om.MSceneMessage.kBeforeSave, hooks.before_save)
         self._callbacks.on_scene(om.MSceneMessage.kAfterSave, hooks.after_save)
+        self._callbacks.on_scene(om.MSceneMessage.kBeforeNew, editing.end_gestures)
+        self._callbacks.on_scene(om.MSceneMessage.kBeforeOpen, editing.end_gestures)
         self._callbacks.on_scene(om.MSceneMessage.kMayaExiting, self.end_session)
 
     def start_session(self) -> Session:
@@ -45,6 +47,7 @@ class Plugin:
                 self.start_session().connect(url, None)
 
     def close(self) -> None:
+        editing.end_gestures()
         self._callbacks.remove_all()
         self.end_session()
 

@@ -3,10 +3,10 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use sacbe_level::components::BUILT_IN;
-use sacbe_maya::layout;
 use sacbe_maya::project::Project;
+use sacbe_maya::{fields, layout};
 
-use crate::convert::serialize;
+use crate::convert::{serialize, to_json};
 use crate::error::{error, guard};
 
 #[pyclass(module = "sacbe._native", frozen, eq)]
@@ -38,6 +38,32 @@ impl Schema {
     fn components<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         let added_by_hand = self.0.components.iter().filter(|(name, _)| !BUILT_IN.contains(&name.as_str()));
         guard(|| serialize(py, &added_by_hand.collect::<std::collections::BTreeMap<_, _>>()))
+    }
+
+    /// The components in a node's `fields::Attributes`, as `fields::Stored`.
+    fn stored<'py>(&self, attributes: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        guard(|| {
+            let found = to_json(attributes).map_err(|cause| error(cause.describe("")))?;
+            let found = found.as_object().ok_or_else(|| error("expected attributes by name"))?;
+            serialize(attributes.py(), &fields::read(&self.0, found))
+        })
+    }
+
+    /// How to store `value`, as a `fields::Write`. Paths below `project` become relative to it.
+    fn to_write<'py>(
+        &self,
+        component: &str,
+        field: &str,
+        value: &Bound<'py, PyAny>,
+        project: Option<PathBuf>,
+        strict: bool,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        guard(|| {
+            let given = to_json(value).map_err(|cause| error(cause.describe(&format!("{component}.{field}"))))?;
+            let project = project.map(|root| Project::around(None, Some(&root)));
+            let write = fields::write(&self.0, project.as_ref(), (component, field), &given, strict);
+            serialize(value.py(), &write.map_err(error)?)
+        })
     }
 
     /// The attributes that store `component`, as `layout::AttributePlan`s.

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::files::Files;
 use super::reading::{Reading, View};
-use crate::layout::{self, LINK_KEY, Part};
+use crate::layout::{self, Part, replace_within};
 use crate::node_types::Role;
 use crate::scene::Attribute;
 
@@ -93,7 +93,7 @@ impl<'a> Reading<'a> {
         let mut value = parsed.ok()?;
         let links = Part::Links(field).attribute_name(component);
         replace_within(&mut value, &mut |value| {
-            let index = value.as_object().filter(|object| object.len() == 1)?.get(LINK_KEY)?.as_u64()?;
+            let index = layout::link_index(value)?;
             Some(self.link(node, &format!("{links}[{index}]"), &label))
         });
         Some(value)
@@ -156,13 +156,4 @@ impl<'a> Reading<'a> {
 
 fn parts(node: View<'_>) -> impl Iterator<Item = (&str, Part<'_>)> {
     node.node.attributes.keys().filter_map(|name| layout::parse_name(name))
-}
-
-fn replace_within(value: &mut Value, replacement: &mut dyn FnMut(&Value) -> Option<Value>) {
-    match (replacement(value), value) {
-        (Some(new), value) => *value = new,
-        (None, Value::Array(items)) => items.iter_mut().for_each(|item| replace_within(item, replacement)),
-        (None, Value::Object(fields)) => fields.values_mut().for_each(|field| replace_within(field, replacement)),
-        (None, _) => {}
-    }
 }
