@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from pathlib import Path
 
 from maya import cmds
 from sacbe import Error
@@ -25,8 +26,9 @@ class SaveHooks:
 
     def after_save(self) -> None:
         file = surroundings.scene_file()
-        # An autosave goes to another file and leaves the scene modified. Its cache would vouch for the wrong text.
-        was_written = _stamp(file) != self._before and not cmds.file(query=True, modified=True)
+        # An autosave goes to another file, and a cache written then would vouch for the wrong text. The scene's
+        # modified flag does not tell: Maya may clear it later, and other plug-ins' callbacks set it.
+        was_written = _stamp(file) != self._before
         if file and was_written and file.lower().endswith(".ma") and not _is_in_autosave_folder(file):
             try:
                 finish(read_scene(wanted=needs_maya)).write_cache(file)
@@ -37,7 +39,10 @@ class SaveHooks:
 
 
 def _is_in_autosave_folder(file: str) -> bool:
-    return os.path.basename(os.path.dirname(file)).lower() == "autosave"
+    folder = str(cmds.autoSave(query=True, destinationFolder=True))
+    # The artist may have chosen the scenes' own folder, so the name must be an autosave's too: level.0003.ma.
+    is_numbered = os.path.splitext(os.path.splitext(file)[0])[1][1:].isdigit()
+    return is_numbered and Path(file).parent == Path(folder)
 
 
 def _stamp(file: str | None) -> object:
@@ -45,4 +50,4 @@ def _stamp(file: str | None) -> object:
         status = os.stat(file or "")
     except OSError:
         return None
-    return file, status.st_mtime_ns, status.st_size
+    return file, status.st_ino, status.st_mtime_ns, status.st_size

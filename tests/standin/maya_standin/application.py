@@ -66,7 +66,10 @@ class Callbacks:
     def remove(self, callback_id):
         if callback_id not in self.keys:
             raise RuntimeError("(kInvalidParameter): No callback has that id")
-        self.watching[self.keys.pop(callback_id)].pop(callback_id, None)
+        key = self.keys.pop(callback_id)
+        self.watching[key].pop(callback_id, None)
+        if getattr(key[1], "destroyed", False) and running.behaviour.dead_nodes_drop_callbacks:
+            raise RuntimeError("(kInvalidParameter): No callback has that id")
 
     def silence(self, node):
         """Detaches a node's callbacks. Their ids must still be removed."""
@@ -91,6 +94,8 @@ class Maya:
         self.callbacks = Callbacks()
         self.deferred = deque()
         self.scrubbing = False
+        self.playing = False
+        self.autosave_folder = None
         self.up_axis = "y"
         self.option_vars = {}
         self.plugins = {}

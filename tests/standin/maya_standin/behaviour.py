@@ -31,6 +31,26 @@ class Behaviour:
     duplicate_remaps_links: bool = True
     #: ls(uuid) gives every node with that UUID, not just the first.
     ls_uuid_finds_all: bool = True
+    #: Moving a transform dirties `worldMatrix` on the shapes below it.
+    moving_dirties_shapes: bool = False
+    #: An attribute that a constraint or another node drives gets a set message too.
+    driven_values_send_set: bool = False
+    #: The `matrix` plug includes `offsetParentMatrix`.
+    matrix_holds_offset: bool = False
+    #: Reparenting sends parentAdded before parentRemoved.
+    parent_added_comes_first: bool = False
+    #: Maya forgets the callbacks of a node that is gone for good, so removing one raises.
+    dead_nodes_drop_callbacks: bool = False
+    #: Another plug-in's extension attributes come after a node's dynamic ones.
+    extension_attributes_come_last: bool = False
+    #: The ground plane and manipulators say that they cannot be written.
+    hidden_nodes_are_unwritable: bool = True
+    #: Timers run between the frames of playback.
+    timers_run_in_playback: bool = True
+    #: During an autosave the scene has the autosave's name. Otherwise it keeps its own.
+    autosave_renames_scene: bool = False
+    #: The scene still counts as modified in kAfterSave.
+    modified_until_after_save: bool = False
 
 
 SERIAL_2023 = Behaviour()
@@ -48,5 +68,15 @@ PARALLEL_2026 = Behaviour(
     empty_mesh_raises=False,
     duplicate_remaps_links=False,
     ls_uuid_finds_all=False,
+    moving_dirties_shapes=True,
+    driven_values_send_set=True,
+    matrix_holds_offset=True,
+    parent_added_comes_first=True,
+    dead_nodes_drop_callbacks=True,
+    extension_attributes_come_last=True,
+    hidden_nodes_are_unwritable=False,
+    timers_run_in_playback=False,
+    autosave_renames_scene=True,
+    modified_until_after_save=True,
 )
 PRESETS = {"serial-2023": SERIAL_2023, "parallel-2026": PARALLEL_2026}

@@ -1,5 +1,7 @@
 """What a test does to Maya that an artist, or the passing of time, would do."""
 
+from contextlib import contextmanager
+
 from . import application
 from .application import call_guarded, maya
 from .behaviour import SERIAL_2023
@@ -39,6 +41,30 @@ def scrub(frame):
         refresh()
     finally:
         app.scrubbing = False
+
+
+@contextmanager
+def playing():
+    """Plays back. It gives a function that shows the next frame; edits between frames send no attributeChanged."""
+    app = maya()
+
+    def next_frame():
+        scene, later = app.scene, app.scene.seconds + app.scene.units.to_internal("time", 1)
+        notify.change_time(later if later <= scene.playback["max"] + 1e-9 else scene.playback["min"])
+        refresh()
+        if app.behaviour.timers_run_in_playback:
+            idle()
+
+    app.playing = True
+    try:
+        yield next_frame
+    finally:
+        app.playing = False
+
+
+def show_manipulator():
+    """As picking the Move tool does. A manipulator is a DAG node."""
+    maya().scene.add_hidden("manipulator", "Manipulator1")
 
 
 def _run(script, *args):

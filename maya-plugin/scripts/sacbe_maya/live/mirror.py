@@ -12,12 +12,18 @@ from ..scene import dag
 from ..scene.nodes import NodeReader
 from ..scene.records import NodeRecord, Sliced
 from ..scene.registry import Registry
-from ..scene.surroundings import read_references, read_surroundings
+from ..scene.surroundings import References, read_references, read_surroundings
 from .relation import Relation
 from .watcher import Watcher
 
 #: A long run of edits is shown in parts this far apart. Shorter ones arrive whole.
 _LONGEST_HOLD_SECS = 0.25
+#: How much of the selection is read for each frame of playback. The sweep afterwards finds the rest.
+_MOST_POLLED = 16
+
+
+def _is_placed(node: om.MObject | None) -> bool:
+    return node is not None and node.hasFn(om.MFn.kDagNode) and dag.is_scene_node(node)
 
 
 class Mirror:
@@ -26,8 +32,7 @@ class Mirror:
     def __init__(self, live: _native.LiveScene) -> None:
         self._live = live
         self._registry = Registry()
-        self._watcher = Watcher(self._registry)
-        self._references = read_references()
+        self._references: References | None = read_references()
         self._reader = NodeReader(self._registry, read_surroundings(self._references))
         self._batch = _native.SceneBatch()
         self._batch.set_surroundings(self._reader.surroundings)
@@ -40,12 +45,13 @@ class Mirror:
         self._placed = Relation()
         self._restless: set[int] = set()
         self._catching_up: Sliced[None] | None = None
-        self._sweep: Sliced[None] | None = None
         self.last_edit = time.monotonic()
         #: When the last finished sweep began.
         self.swept_from: float | None = None
         live.restart()
-        self.start_sweep()
+        self._sweep: Sliced[None] | None = self._sweep_all(self.last_edit)
+        # Last, so that no failure above leaves its callbacks behind.
+        self._watcher = Watcher(self._registry)
 
     def close(self) -> None:
         self._watcher.close()
@@ -53,8 +59,8 @@ class Mirror:
     @property
     def is_behind(self) -> bool:
         watcher = self._watcher
-        has_marks = watcher.marked or watcher.added or not watcher.dirtied <= self._restless
-        return bool(has_marks) or self._catching_up is not None
+        has_marks = watcher.marked or watcher.added or watcher.strayed or watcher.played
+        return bool(has_marks) or not watcher.dirtied <= self._restless or self._catching_up is not None
 
     @property
     def is_sweeping(self) -> bool:
@@ -66,10 +72,12 @@ class Mirror:
         return self.swept_from is not None and self.swept_from >= self.last_edit and not self.is_behind
 
     def start_sweep(self) -> None:
+        self._references = None
         self._sweep = self._sweep_all(time.monotonic())
 
     def poll_surroundings(self) -> None:
         """No callback tells of most settings."""
+        self._references = self._references or read_references()
         old, new = self._reader.surroundings, read_surroundings(self._references)
         if new != old:
             self._reader.surroundings = new
@@ -83,11 +91,11 @@ class Mirror:
         """Reads marked nodes until `deadline`, on the clock of `time.perf_counter`."""
         if not self.is_behind:
             return
-        self.last_edit = time.monotonic()
         work, self._catching_up = self._catching_up or self._read_marked(), None
         self._catching_up = self._run(work, deadline)
-        self._held_since = self._held_since or self.last_edit
-        if self._catching_up is None or self.last_edit - self._held_since > _LONGEST_HOLD_SECS:
+        now = time.monotonic()
+        self._held_since = self._held_since or now
+        if self._catching_up is None or now - self._held_since > _LONGEST_HOLD_SECS:
             self._commit()
 
     def sweep(self, deadline: float) -> None:
@@ -114,26 +122,50 @@ class Mirror:
 
     def _read_marked(self) -> Sliced[None]:
         watcher = self._watcher
-        while watcher.marked or watcher.added or watcher.dirtied:
-            while watcher.added:
-                handle = watcher.added.pop()
-                if handle.isValid() and (
-                    handle.object().hasFn(om.MFn.kDagNode) or self._registry.find(handle.object())
-                ):
-                    watcher.marked[self._registry.key(handle.object())] = None
-                yield
+        while watcher.marked or watcher.added or watcher.strayed or watcher.dirtied or watcher.played:
+            yield from self._mark_arrivals()
+            if watcher.played:
+                self.last_edit, watcher.played = time.monotonic(), False
+                watcher.marked.update(dict.fromkeys(self._selected() - self._restless))
             marked = {**watcher.marked, **dict.fromkeys(watcher.dirtied - self._restless)}
             if watcher.hierarchy_changed:
                 marked.update(self._placed.effects(marked))
             watcher.marked, watcher.dirtied, watcher.hierarchy_changed = {}, set(), False
             marked.update(self._driven.effects(marked))
-            for key in marked:
+            began = next(self._reading_numbers)
+            pending = list(marked)
+            for key in pending:
                 node = self._registry.node(key)
-                if key in self._readings or node is None or node.hasFn(om.MFn.kDagNode):
-                    yield from self._read_with_needs(key)
+                if self._readings[key] < began if key in self._readings else _is_placed(node):
+                    yield from self._read_with_needs(key, pending)
+                    self.last_edit = time.monotonic()
+                elif node is None:
+                    watcher.unwatch(key)
+
+    def _mark_arrivals(self) -> Sliced[None]:
+        watcher = self._watcher
+        while watcher.added or watcher.strayed:
+            is_added = bool(watcher.added)
+            handle = (watcher.added or watcher.strayed).pop()
+            if handle.isValid() and (handle.object().hasFn(om.MFn.kDagNode) or self._registry.find(handle.object())):
+                key = self._registry.key(handle.object())
+                watcher.marked[key] = None
+                if is_added:
+                    watcher.renew(key)
+            yield
+
+    def _selected(self) -> set[int]:
+        """With the lights and cameras of selected transforms."""
+        selection, found = om.MGlobal.getActiveSelectionList(), []
+        for node in map(selection.getDependNode, range(min(selection.length(), _MOST_POLLED))):
+            found.append(node)
+            if node.hasFn(om.MFn.kTransform):
+                transform = om.MFnDagNode(node)
+                found.extend(map(transform.child, range(min(transform.childCount(), 1))))
+        keys = (self._registry.find(node) for node in found if not node.hasFn(om.MFn.kMesh))
+        return {key for key in keys if key is not None}
 
     def _sweep_all(self, began: float) -> Sliced[None]:
-        self._references = read_references()
         self.poll_surroundings()
         pending = list(self._readings)
         yield from dag.children(self._registry, None, pending)
@@ -142,37 +174,51 @@ class Mirror:
             key = pending.pop()
             if key not in visited:
                 visited.add(key)
-                visited.update((yield from self._read_with_needs(key, pending)))
+                visited.update((yield from self._read_with_needs(key, pending, is_sweep=True)))
+            yield
         for key in self._registry.all_keys():
             if key not in visited:
                 self._registry.forget_if_gone(key)
-                yield
+            yield
         self.swept_from = began
 
-    def _read_with_needs(self, first: int, children: list[int] | None = None) -> Sliced[list[int]]:
-        """Reads a node, and those that it needs and that were never read. Returns all that were."""
-        keys = [first]
+    def _read_with_needs(self, first: int, pending: list[int], is_sweep: bool = False) -> Sliced[list[int]]:
+        """Reads a node, and those that it needs and that were never read. Returns all that were.
+
+        Children that were never read are added to `pending`, so no edit can move a node out of the first sweep's way.
+        """
+        keys, queued = [first], {first}
         for key in keys:
+            was_read = key in self._readings
             reading = self._readings[key] = next(self._reading_numbers)
-            self._watcher.watch(key)
+            node = self._registry.node(key)
+            # Tumbling the view is no edit, so its camera is not watched.
+            if node is not None and (was_read or _is_placed(node) or not node.hasFn(om.MFn.kDagNode)):
+                self._watcher.watch(key)
             record = yield from self._reader.read(key)
             # While this reading was put down, a later one may have begun. That one knows better.
             if self._readings.get(key) == reading:
                 self._keep(key, record)
             if record is not None:
-                keys.extend(need for need in record.needs() if need not in self._readings and need not in keys)
-                if children is not None:
+                needs = [need for need in record.needs() - queued if need not in self._readings]
+                keys += needs
+                queued.update(needs)
+                if record.parents and (is_sweep or not was_read):
+                    children: list[int] = []
                     yield from dag.children(self._registry, key, children)
+                    pending += [child for child in children if child not in self._readings]
             yield
         return keys
 
     def _keep(self, key: int, record: NodeRecord | None) -> None:
+        drivers = record.drivers if record else set()
         self._batch.set_node(key, record)
-        self._driven.set_causes(key, record.drivers if record else set())
-        for driver in record.drivers if record else ():
+        self._driven.set_causes(key, drivers)
+        for driver in drivers:
             self._watcher.watch(driver)
         self._placed.set_causes(key, record.placed_by() if record else set())
         (self._restless.add if record and record.restless else self._restless.discard)(key)
-        if record is None and self._registry.node(key) is None:
+        if record is None:
             del self._readings[key]
-            self._watcher.unwatch(key)
+            if self._registry.node(key) is None:
+                self._watcher.unwatch(key)

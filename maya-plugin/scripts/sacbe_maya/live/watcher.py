@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterable
 from typing import Any
 
@@ -10,6 +11,9 @@ from maya.api import OpenMayaAnim as oma
 
 from .. import callbacks
 from ..scene.registry import Registry
+
+#: The plugs of a shape that go dirty when it is only moved.
+_PLACEMENT_PREFIXES = ("world", "parent", "boundingBox", "center")
 
 
 class Watcher:
@@ -21,25 +25,41 @@ class Watcher:
         self.dirtied: set[int] = set()
         #: Nodes that are too new to have a name.
         self.added: list[om.MObjectHandle] = []
+        #: Nodes that changed parents before they were ever seen.
+        self.strayed: list[om.MObjectHandle] = []
         self.hierarchy_changed = False
+        #: Whether a frame was played. Maya sends no attribute messages then, though the artist can still edit.
+        self.played = False
         #: Off while the plug-in reads, because evaluating a plug sends messages too.
         self.listening = True
         self._per_node: dict[int, list[Any]] = {}
         self._global = callbacks.Callbacks()
         add = self._global.add
-        add(lambda callback: om.MDGMessage.addNodeAddedCallback(callback, "dependNode"), self._on_added)
-        add(lambda callback: om.MDGMessage.addNodeRemovedCallback(callback, "dependNode"), self._on_removed)
-        add(lambda callback: om.MNodeMessage.addNameChangedCallback(om.MObject(), callback), self._on_node)
-        add(om.MDGMessage.addConnectionCallback, self._on_connection)
-        add(om.MDagMessage.addAllDagChangesCallback, self._on_hierarchy)
-        add(oma.MAnimMessage.addAnimCurveEditedCallback, self._on_curves)
+        with self._global.all_or_none():
+            add(lambda callback: om.MDGMessage.addNodeAddedCallback(callback, "dependNode"), self._on_added)
+            add(lambda callback: om.MDGMessage.addNodeRemovedCallback(callback, "dependNode"), self._on_removed)
+            add(lambda callback: om.MNodeMessage.addNameChangedCallback(om.MObject(), callback), self._on_node)
+            add(om.MDGMessage.addConnectionCallback, self._on_connection)
+            add(om.MDagMessage.addAllDagChangesCallback, self._on_hierarchy)
+            add(oma.MAnimMessage.addAnimCurveEditedCallback, self._on_curves)
+            add(om.MDGMessage.addTimeChangeCallback, self._on_time)
 
     def watch(self, key: int) -> None:
         node = None if key in self._per_node else self._registry.node(key)
-        if node is not None:
-            self._per_node[key] = [om.MNodeMessage.addAttributeChangedCallback(node, self._on_attribute, key)]
+        if node is None:
+            return
+        ids = self._per_node[key] = []
+        # A node that Maya will not watch is left to the sweep.
+        with contextlib.suppress(RuntimeError):
+            ids.append(om.MNodeMessage.addAttributeChangedCallback(node, self._on_attribute, key))
             if node.hasFn(om.MFn.kMesh):
-                self._per_node[key].append(om.MNodeMessage.addNodeDirtyPlugCallback(node, self._on_dirty, key))
+                ids.append(om.MNodeMessage.addNodeDirtyPlugCallback(node, self._on_dirty, key))
+
+    def renew(self, key: int) -> None:
+        """Undo may bring a node back without its callbacks."""
+        if key in self._per_node:
+            self.unwatch(key)
+            self.watch(key)
 
     def unwatch(self, key: int) -> None:
         callbacks.remove(self._per_node.pop(key, ()))
@@ -54,9 +74,13 @@ class Watcher:
         if self.listening and not only_evaluated:
             self.marked[key] = None
 
-    def _on_dirty(self, _node: object, _plug: object, key: int) -> None:
-        if self.listening:
+    def _on_dirty(self, _node: object, plug: om.MPlug, key: int) -> None:
+        is_news = self.listening and key not in self.dirtied
+        if is_news and not plug.partialName(useLongNames=True).startswith(_PLACEMENT_PREFIXES):
             self.dirtied.add(key)
+
+    def _on_time(self, *_: object) -> None:
+        self.played |= oma.MAnimControl.isPlaying()
 
     def _on_added(self, node: om.MObject, *_: object) -> None:
         self.added.append(om.MObjectHandle(node))
@@ -79,7 +103,10 @@ class Watcher:
         self.hierarchy_changed = True
         for path in (first, second):
             if path.isValid() and path.length():
-                self._on_node(path.node())
+                node = path.node()
+                self._on_node(node)
+                if self._registry.find(node) is None:
+                    self.strayed.append(om.MObjectHandle(node))
 
     def _on_curves(self, curves: Iterable[om.MObject], *_: object) -> None:
         for curve in curves:

@@ -28,17 +28,22 @@ def parents(node: om.MObject) -> list[om.MObject | None]:
 
 def children(registry: Registry, key: int | None, found: list[int]) -> Sliced[None]:
     """Adds the children of a node, or of the world, to `found`. An iterator could not be kept across Maya's edits."""
-    index = 0
+    world = om.MItDag().currentItem() if key is None else None
+    index, last = 0, None
     while True:
-        node = om.MItDag().currentItem() if key is None else registry.node(key)
+        node = world if key is None else registry.node(key)
         if node is None or not (key is None or node.hasFn(om.MFn.kTransform)):
             return
         dag = om.MFnDagNode(node)
-        end = min(dag.childCount(), index + 32)
-        found.extend(registry.key(dag.child(child)) for child in range(index, end))
-        if end >= dag.childCount():
+        count = dag.childCount()
+        if index and (index > count or registry.find(dag.child(index - 1)) != last):
+            index = 0  # An edit has shifted them, and going on would skip some.
+        end = min(count, index + 32)
+        some = [registry.key(dag.child(child)) for child in range(index, end)]
+        found.extend(some)
+        if end == count:
             return
-        index = end
+        index, last = end, some[-1]
         yield
 
 

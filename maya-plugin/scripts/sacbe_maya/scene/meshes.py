@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from array import array
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from maya.api import OpenMaya as om
 
@@ -15,59 +15,85 @@ from .registry import Registry
 from .upstream import Timing, at_frame, upstream_of
 
 _ITEMS_PER_SLICE = 1024
+_INSTANCES_PER_SLICE = 32
 Shading = list[tuple[list[int], list[int], Any]]
 
 
-def read_mesh(registry: Registry, node: om.MObject, record: NodeRecord, first_frame: float) -> Sliced[None]:
-    """Copies all of Maya's arrays at once, so that they agree, and converts them in slices."""
-    shape = om.MFnDependencyNode(node)
-    is_smooth = bool(shape.findPlug("displaySmoothMesh", False).asInt())
-    record.evaluated |= is_smooth or shape.findPlug("inMesh", False).isDestination
-    data, offsets = _undeformed(registry, shape, record, first_frame)
-    try:
-        cage = om.MFnMesh(data)
-        if not cage.numPolygons:
-            return
-    except (RuntimeError, ValueError):
-        return  # So Maya answers for an empty mesh.
-    shading = _shading(registry, node, cage.numPolygons, record)
-    mesh = cage
-    if is_smooth and offsets:
-        record.problems.append(("mesh-detail-lost", "a mesh with both deformers and tweaks is not smoothed"))
-    elif is_smooth:
-        smooth_data = om.MFnMeshData().create()
-        mesh = om.MFnMesh(cage.generateSmoothMesh(smooth_data))
-        shading = _subdivided(shading, cage, mesh.numPolygons, record)
+class _Arrays(NamedTuple):
+    """Copies that Maya made at one moment, so that they agree. None refers to the scene."""
 
-    corners: Any = mesh.getVertices()
-    triangles: Any = mesh.getTriangles()
-    points, normals, normal_ids = mesh.getFloatPoints(), mesh.getNormals(), mesh.getNormalIds()[1]
-    uv_sets: list[tuple[Any, ...]] = [
-        (index, *mesh.getUVs(name), *mesh.getAssignedUVs(name)) for index, name in _uv_sets(shape, mesh)
-    ]
-    color_set = mesh.currentColorSetName()
-    colors = mesh.getFaceVertexColors(color_set) if color_set else None
+    cage_corners: Any
+    corners: Any
+    triangles: Any
+    points: Any
+    offsets: dict[int, tuple[float, ...]]
+    normals: Any
+    normal_ids: Any
+    uv_sets: list[tuple[Any, ...]]
+    colors: Any
 
-    flat_points = yield from _flatten("f", points, _xyz)
-    for index, offset in offsets.items():
+
+def read_mesh(registry: Registry, key: int, node: om.MObject, record: NodeRecord, first_frame: float) -> Sliced[None]:
+    arrays = _copy_arrays(registry, om.MFnDependencyNode(node), record, first_frame)
+    if arrays is None:
+        return
+    shading = yield from _shading(registry, key, len(arrays.cage_corners), record)
+    shading = _subdivided(shading, arrays.cage_corners, len(arrays.corners[0]), record)
+
+    flat_points = yield from _flatten("f", arrays.points, _xyz)
+    for index, offset in arrays.offsets.items():
         for axis in range(3 if 3 * index < len(flat_points) else 0):
             flat_points[3 * index + axis] += offset[axis]
     record.mesh = MeshRecord(
         points=flat_points.tobytes(),
-        face_corners=(yield from _pack("i", corners[0])),
-        corner_points=(yield from _pack("i", corners[1])),
-        face_triangles=(yield from _pack("i", triangles[0])),
-        triangle_points=(yield from _pack("i", triangles[1])),
-        normals=(yield from _pack("f", normals, _xyz)),
-        normal_ids=(yield from _pack("i", normal_ids)),
+        face_corners=(yield from _pack("i", arrays.corners[0])),
+        corner_points=(yield from _pack("i", arrays.corners[1])),
+        face_triangles=(yield from _pack("i", arrays.triangles[0])),
+        triangle_points=(yield from _pack("i", arrays.triangles[1])),
+        normals=(yield from _pack("f", arrays.normals, _xyz)),
+        normal_ids=(yield from _pack("i", arrays.normal_ids)),
         uv_sets=[],
-        colors=None if colors is None else (yield from _pack("f", colors, lambda it: (it.r, it.g, it.b, it.a))),
+        colors=None if arrays.colors is None else (yield from _pack("f", arrays.colors, _rgba)),
     )
-    for index, us, vs, counts, ids in uv_sets:
+    for index, us, vs, counts, ids in arrays.uv_sets:
         coordinates = (yield from _pack("f", us)), (yield from _pack("f", vs))
         record.mesh.uv_sets.append((index, *coordinates, (yield from _pack("i", counts)), (yield from _pack("i", ids))))
     for path, groups, faces in shading:
         record.shading.append((path, groups, (yield from _pack("i", faces))))
+
+
+def _copy_arrays(
+    registry: Registry, shape: om.MFnDependencyNode, record: NodeRecord, first_frame: float
+) -> _Arrays | None:
+    """Not sliced, so that no function set or mesh data is held while the artist edits."""
+    is_smooth = bool(shape.findPlug("displaySmoothMesh", False).asInt())
+    record.evaluated |= is_smooth or shape.findPlug("inMesh", False).isDestination
+    data, offsets = _undeformed(registry, shape, record, first_frame)
+    try:
+        mesh = cage = om.MFnMesh(data)
+        if not cage.numPolygons:
+            return None
+    except (RuntimeError, ValueError):
+        return None  # So Maya answers for an empty mesh.
+    if is_smooth and offsets:
+        record.problems.append(("mesh-detail-lost", "a mesh with both deformers and tweaks is not smoothed"))
+    elif is_smooth:
+        # Mesh data has no smoothing level of its own.
+        options, smooth_data = om.MFnMesh(shape.object()).getSmoothMeshDisplayOptions(), om.MFnMeshData().create()
+        mesh = om.MFnMesh(cage.generateSmoothMesh(smooth_data, options))
+    corners: Any = mesh.getVertices()
+    color_set = mesh.currentColorSetName()
+    return _Arrays(
+        cage_corners=corners[0] if mesh is cage else cage.getVertices()[0],
+        corners=corners,
+        triangles=mesh.getTriangles(),
+        points=mesh.getFloatPoints(),
+        offsets=offsets,
+        normals=mesh.getNormals(),
+        normal_ids=mesh.getNormalIds()[1],
+        uv_sets=[(index, *mesh.getUVs(name), *mesh.getAssignedUVs(name)) for index, name in _uv_sets(shape, mesh)],
+        colors=mesh.getFaceVertexColors(color_set) if color_set else None,
+    )
 
 
 def _undeformed(
@@ -111,31 +137,43 @@ def _undeformed(
         return before_deformers.asMObject(), {index: offset for index, offset in offsets.items() if any(offset)}
 
 
-def _shading(registry: Registry, node: om.MObject, faces: int, record: NodeRecord) -> Shading:
+def _shading(registry: Registry, key: int, faces: int, record: NodeRecord) -> Sliced[Shading]:
     """Lists only the instances that differ from the first, which stands for all others."""
     found: Shading = []
-    memberships = om.MFnDependencyNode(node).findPlug("instObjGroups", False)
-    for path in om.MDagPath.getAllPathsTo(node):
-        sets = [plug.node() for plug in memberships.elementByLogicalIndex(path.instanceNumber()).destinations()]
-        groups, indices = [it for it in sets if it.hasFn(om.MFn.kShadingEngine)][:1], []
-        if not groups:
-            groups, per_face = om.MFnMesh(path).getConnectedShaders(path.instanceNumber())
-            indices = list(per_face) if len(groups) else []
-        if len(indices) not in (0, faces):
-            record.problems.append(("mesh-detail-lost", "a deformer changes its faces, so all take one material"))
-            indices = []
-        shaded = ([registry.key(group) for group in groups], indices)
-        if not found or shaded != found[0][1:]:
-            found.append((dag.path_keys(registry, path) if found else [], *shaded))
+    start = 0
+    # Paths are asked for again after each pause, since an edit makes them stale. It also marks the node.
+    while (node := registry.node(key)) is not None:
+        paths = om.MDagPath.getAllPathsTo(node)
+        for index in range(start, min(len(paths), start + _INSTANCES_PER_SLICE)):
+            shaded = _shading_of(registry, paths[index], faces, record)
+            if not found or shaded != found[0][1:]:
+                found.append((dag.path_keys(registry, paths[index]) if found else [], *shaded))
+        start += _INSTANCES_PER_SLICE
+        if start >= len(paths):
+            break
+        yield
     return found
 
 
-def _subdivided(shading: Shading, cage: om.MFnMesh, smooth_faces: int, record: NodeRecord) -> Shading:
+def _shading_of(registry: Registry, path: om.MDagPath, faces: int, record: NodeRecord) -> tuple[list[int], list[int]]:
+    instance = path.instanceNumber()
+    membership = om.MFnDependencyNode(path.node()).findPlug("instObjGroups", False).elementByLogicalIndex(instance)
+    sets = [plug.node() for plug in membership.destinations()]
+    groups, indices = [it for it in sets if it.hasFn(om.MFn.kShadingEngine)][:1], []
+    if not groups:
+        groups, per_face = om.MFnMesh(path).getConnectedShaders(instance)
+        indices = list(per_face) if len(groups) else []
+    if len(indices) not in (0, faces):
+        record.problems.append(("mesh-detail-lost", "a deformer changes its faces, so all take one material"))
+        indices = []
+    return [registry.key(group) for group in groups], indices
+
+
+def _subdivided(shading: Shading, corners: Any, smooth_faces: int, record: NodeRecord) -> Shading:
     """Smoothing turns each corner of a face into the same number of faces, in order."""
-    corners = list(cage.getVertices()[0])
-    per_corner, left_over = divmod(smooth_faces, sum(corners))
     if smooth_faces == len(corners) or not any(indices for _, _, indices in shading):
         return shading
+    per_corner, left_over = divmod(smooth_faces, sum(corners))
     if left_over:
         record.problems.append(("mesh-detail-lost", "its smoothed faces cannot be traced, so all take one material"))
         return [(path, groups, []) for path, groups, _ in shading]
@@ -158,6 +196,10 @@ def _uv_sets(shape: om.MFnDependencyNode, mesh: om.MFnMesh) -> list[tuple[int, s
 
 def _xyz(point: om.MFloatPoint) -> tuple[float, ...]:
     return point.x, point.y, point.z
+
+
+def _rgba(color: om.MColor) -> tuple[float, ...]:
+    return color.r, color.g, color.b, color.a
 
 
 def _flatten(code: str, items: Iterable[Any], parts: Callable[[Any], tuple[float, ...]] | None) -> Sliced[array[Any]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 from typing import Any
 
 from maya import cmds
@@ -46,9 +47,10 @@ class NodeReader:
             record.reference_chain = _reference_chain(described)
             yield from self._read_values(key, node, record)
             if is_mesh and not record.attributes.get("intermediateObject") and self.registry.node(key) is not None:
-                yield from read_mesh(self.registry, node, record, self.surroundings.playback_range[0])
-        except (RuntimeError, ValueError, TypeError) as error:
-            record.mesh, record.evaluated = None, False
+                yield from read_mesh(self.registry, key, node, record, self.surroundings.playback_range[0])
+        except (RuntimeError, ValueError, TypeError, IndexError) as error:
+            record.mesh, record.shading, record.evaluated = None, [], False
+            record.samples, record.matrices = {}, record.matrices[:1]
             record.problems.append(("bad-mesh" if is_mesh else "bad-node", f"Maya could not read it: {error}"))
         if is_transform and not record.matrices:
             record.matrices = [_sixteen(om.MMatrix())]
@@ -80,7 +82,9 @@ class NodeReader:
         record.samples = {name: [record.attributes[name]] for name in sampled}
         for step in range(1, min(int(last - first + 1e-6) + 1, _native.MAX_SAMPLES)):
             yield
-            if self.registry.node(key) is None:
+            if self.registry.node(key) is None or not all(map(described.hasAttribute, sampled)):
+                # It changed while this reading was put down, and is marked for another.
+                record.samples, record.matrices = {}, record.matrices[:1]
                 return
             with at_frame(first + step):
                 for name, get in sampled.items():
@@ -136,14 +140,13 @@ def local_matrix(node: om.MObject) -> list[float]:
     offset = plugs.matrix(described.findPlug("offsetParentMatrix", False))
     if offset == om.MMatrix():
         return _sixteen(matrix)
-    # Whether `matrix` holds the offset is not documented, so go by the world matrices where they tell.
+    # Whether `matrix` holds the offset is not documented, so the world matrices decide. They are no part of the
+    # result, or its rounding would depend on where the parent was.
     path = om.MDagPath.getAPathTo(node)
-    world = _world_matrix(path)
-    if path.length() == 1 or not described.findPlug("inheritsTransform", False).asBool():
-        return _sixteen(world)
-    path.pop()
-    parent = _world_matrix(path)
-    return _sixteen(world * parent.inverse() if abs(parent.det3x3()) > 1e-18 else matrix * offset)
+    world, parent = _world_matrix(path), om.MMatrix()
+    if path.length() > 1 and described.findPlug("inheritsTransform", False).asBool():
+        parent = _world_matrix(path.pop())
+    return _sixteen(min(matrix * offset, matrix, key=lambda it: math.dist(_sixteen(it * parent), _sixteen(world))))
 
 
 def _sixteen(matrix: Any) -> list[float]:

@@ -25,8 +25,9 @@ def text(plug: om.MPlug) -> str:
 
 
 def matrix(plug: om.MPlug) -> om.MMatrix:
-    value: om.MMatrix = om.MFnMatrixData(plug.asMObject()).matrix()
-    return value
+    # `matrix` gives a reference into the data, so it is copied while the data lives.
+    data = plug.asMObject()
+    return om.MMatrix(om.MFnMatrixData(data).matrix())
 
 
 GETTERS: dict[str, Getter] = {"number": number, "numbers": numbers, "text": text}
@@ -62,6 +63,8 @@ def own_attributes(node: om.MFnDependencyNode) -> Iterator[tuple[str, Getter]]:
         attribute = node.attribute(index)
         described = om.MFnAttribute(attribute)
         if not described.dynamic:
+            if described.extension:
+                continue  # Such as Arnold's, which may have been added later.
             return
         if described.name.startswith(PREFIX) and described.parent.isNull():
             yield described.name, _dynamic_getter(attribute)

@@ -26,7 +26,7 @@ def read_scene(wanted: Callable[[om.MObject], bool] = lambda _: True) -> Sliced[
     yield from dag.children(reader.registry, None, found)
     while found:
         key = found.pop()
-        if key not in visited and (node := reader.registry.node(key)) is not None:
+        if key not in visited and (node := reader.registry.node(key)) is not None and dag.is_scene_node(node):
             visited.add(key)
             pending.extend([key] if wanted(node) else [])
             yield from dag.children(reader.registry, key, found)

@@ -10,7 +10,7 @@ from maya_standin.api.attributes import (
     MFnTypedAttribute,
 )
 from maya_standin.api.finding import MFnPlugin, MGlobal, MItDag, MItDependencyNodes, MSelectionList
-from maya_standin.api.mesh import MFnMesh
+from maya_standin.api.mesh import MFnMesh, MMeshSmoothOptions
 from maya_standin.api.messages import (
     MDagMessage,
     MDGMessage,

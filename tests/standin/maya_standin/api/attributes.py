@@ -1,10 +1,13 @@
 """Function sets for attributes and for data."""
 
 from ..application import not_modelled
+from ..graph.attributes import Attribute
 from .objects import Data, MFnBase, unwrap, wrap
 from .strict import Strict, invalid
 from .values import MMatrix
 
+#: As Arnold adds to every DAG node.
+EXTENSION = Attribute("aiUserOptions", "ai_user_options", "string")
 _NUMERIC_TYPES = {
     "bool": 1,
     "byte": 2,
@@ -73,6 +76,7 @@ class MFnAttribute(MFnBase):
     name = property(lambda self: self._target.name)
     shortName = property(lambda self: self._target.short)
     parent = property(lambda self: wrap(self._target.parent))
+    extension = property(lambda self: self._target is EXTENSION)
     dynamic = property(lambda self: self._target.dynamic)
     array = property(lambda self: self._target.multi)
     keyable = property(lambda self: self._target.keyable)

@@ -89,7 +89,7 @@ class MItDag(_Iterator):
 
     def __init__(self, traversalType: int = kDepthFirst, filterType: int = MFn.kInvalid):
         """Without a filter it starts at the world, as in Maya."""
-        paths = [(), *(path for top in scene().world.children for path in paths_below((top,)))]
+        paths = [(), *(path for top in scene().children_in_api(scene().world) for path in paths_below((top,)))]
         ordered = sorted(paths, key=len) if traversalType == self.kBreadthFirst else paths
         self._start(ordered, lambda path: path[-1] if path else scene().world, filterType)
 

@@ -10,12 +10,16 @@ from ..graph.attributes import single
 from ..graph.evaluate import get
 from .nodes import MDagPath, MFnDagNode
 from .objects import Data, MFn, MObject, unwrap, wrap
-from .strict import invalid
+from .strict import Strict, invalid
 from .values import MColor, MFloatPoint, MFloatVector, MPoint, MSpace, array, singles
 
 
 def _counted(lists):
     return array("Int", map(len, lists)), array("Int", [each for one in lists for each in one])
+
+
+class MMeshSmoothOptions(Strict):
+    divisions = 1
 
 
 class MFnMesh(MFnDagNode):
@@ -134,13 +138,18 @@ class MFnMesh(MFnDagNode):
                 indices[face] = engines.setdefault(engine, len(engines))
         return array("Object", map(wrap, engines)), array("Int", indices)
 
-    def generateSmoothMesh(self, parent: MObject = MObject.kNullObj):
+    def getSmoothMeshDisplayOptions(self):
+        options = MMeshSmoothOptions()
+        options.divisions = get(self._target, "smoothLevel")
+        return options
+
+    def generateSmoothMesh(self, parent: MObject = MObject.kNullObj, options: MMeshSmoothOptions = None):
         if not parent.hasFn(MFn.kMeshData):
             raise not_modelled("generateSmoothMesh into the scene, where it would add nodes")
-        if self._is_data:
+        if self._is_data and options is None:
             raise not_modelled("the smooth level of mesh data")
         mesh = self._mesh
-        for _ in range(get(self._target, "smoothLevel")):
+        for _ in range((options or self.getSmoothMeshDisplayOptions()).divisions):
             mesh = modelling.subdivide(mesh)
         unwrap(parent, "kMeshData").holder[0] = mesh
         return parent

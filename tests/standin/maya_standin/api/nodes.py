@@ -1,11 +1,11 @@
 """Function sets for nodes, and DAG paths."""
 
 from .. import matrices as mx
-from ..application import Violation, recorded, scene
+from ..application import Violation, maya, recorded, scene
 from ..graph import names, transforms
 from ..graph.evaluate import get
 from ..graph.nodes import Plug, full_name, instance_number, is_valid
-from .attributes import attribute_of
+from .attributes import EXTENSION, attribute_of
 from .objects import MFnBase, MObject, alive, unwrap, wrap
 from .plugs import api_plug, plug_on
 from .strict import Strict, invalid
@@ -49,10 +49,10 @@ class MDagPath(Strict):
 
     @staticmethod
     def getAPathTo(node: MObject):
-        paths = MDagPath.getAllPathsTo(node)
-        if not paths:
+        path = next(iter(unwrap(node, "kDagNode").instance_numbers()), None)
+        if path is None:
             raise invalid("The node has no path yet")
-        return paths[0]
+        return api_path(path)
 
     def isValid(self):
         return self._inner is not None and is_valid(self._inner)
@@ -92,10 +92,10 @@ class MDagPath(Strict):
         return any(get(node, "template") or (get(node, "ove") and get(node, "ovdt") == 1) for node in self._path)
 
     def childCount(self):
-        return len(self._node.children)
+        return MFnDagNode(self).childCount()
 
     def child(self, index: int):
-        return _pick(self._node.children, index)
+        return MFnDagNode(self).child(index)
 
     def push(self, child: MObject):
         if child._target not in self._node.children:
@@ -144,7 +144,7 @@ class MFnDependencyNode(MFnBase):
         return self._target.name
 
     def canBeWritten(self):
-        return True
+        return not (self._target.hidden and maya().behaviour.hidden_nodes_are_unwritable)
 
     def absoluteName(self):
         return f":{self._target.name}"
@@ -156,12 +156,17 @@ class MFnDependencyNode(MFnBase):
         return self._target.attribute(name) is not None
 
     def attributeCount(self):
-        return len(self._target.attributes())
+        return len(self._listed_attributes())
+
+    def _listed_attributes(self):
+        node = self._target
+        extensions = [EXTENSION] if node.is_a("dagNode") and maya().behaviour.extension_attributes_come_last else []
+        return node.attributes() + extensions
 
     def attribute(self, which: (int, str)):
-        return (
-            _pick(self._target.attributes(), which) if isinstance(which, int) else wrap(self._target.attribute(which))
-        )
+        if isinstance(which, str):
+            return wrap(self._target.attribute(which))
+        return _pick(self._listed_attributes(), which)
 
     def attributeClass(self, attribute: MObject):
         found = attribute_of(attribute)
@@ -203,10 +208,13 @@ class MFnDagNode(MFnDependencyNode):
         return _pick(self._target.parents, index)
 
     def childCount(self):
-        return len(self._target.children)
+        node = self._target
+        return len(node.children) + (len(scene().hidden_roots) if node is scene().world else 0)
 
     def child(self, index: int):
-        return _pick(self._target.children, index)
+        node = self._target
+        hidden = scene().hidden_roots if node is scene().world else []
+        return _pick(hidden, index) if index < len(hidden) else _pick(node.children, index - len(hidden))
 
     def getAllPaths(self):
         return MDagPath.getAllPathsTo(self._object)

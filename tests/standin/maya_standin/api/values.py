@@ -190,6 +190,10 @@ MDGContext.kNormal._seconds = None
 
 class MAnimControl(Strict):
     @staticmethod
+    def isPlaying():
+        return maya().playing
+
+    @staticmethod
     def currentTime():
         return time_at(scene().seconds)
 

@@ -1,6 +1,18 @@
 """The commands of maya.cmds. Importing a module registers its commands."""
 
-from . import animation, attributes, creation, files, hierarchy, interface, placement, polygons, queries, settings  # noqa: F401
+from . import (  # noqa: F401
+    animation,
+    attributes,
+    creation,
+    files,
+    hierarchy,
+    interface,
+    modelling,
+    placement,
+    polygons,
+    queries,
+    settings,
+)
 from .registry import COMMANDS
 
 __all__ = ["COMMANDS"]

@@ -40,10 +40,32 @@ def _save(flags):
     if flags.type not in (None, "mayaAscii") or not scene().path.endswith(".ma"):
         raise not_modelled("saving anything but Maya ASCII")
     maya().announce("kBeforeSave")
-    writer.save_scene()
+    writer.save_scene(scene().path)
+    scene().modified &= maya().behaviour.modified_until_after_save
     maya().announce("kAfterSave")
+    scene().modified = False
     maya().callbacks.send("event", "SceneSaved")
     return scene().path
+
+
+@command("autoSave", "query/q destinationFolder/df destination/dst:int folder/fol:str perform/p", undoable=False)
+def auto_save(_arguments, flags):
+    app, own_path = maya(), scene().path
+    if flags.destination == 1 and flags.folder:
+        app.autosave_folder = _absolute(flags.folder)
+    folder = Path(app.autosave_folder or f"{app.project}/autosave")
+    if flags.query:
+        return flags.one_of({"destinationFolder": f"{folder.as_posix()}/"})
+    if flags.perform:
+        folder.mkdir(parents=True, exist_ok=True)
+        stem = Path(own_path).stem or "__AUTO-SAVE__untitled"
+        path = (folder / f"{stem}.{len(list(folder.glob(f'{stem}.*.ma'))) + 1:04}.ma").as_posix()
+        scene().path = path if app.behaviour.autosave_renames_scene else own_path
+        app.announce("kBeforeSave")
+        writer.save_scene(path)
+        app.announce("kAfterSave")
+        scene().path = own_path
+    return None
 
 
 def _free_namespace(wanted):

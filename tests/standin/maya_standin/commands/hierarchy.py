@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from .. import matrices as mx
-from ..application import maya, not_modelled, scene
+from ..application import maya, scene
 from ..geometry import shading
 from ..geometry.history import geometry_source, untweaked_mesh, upstream
 from ..graph import names, transforms
@@ -38,8 +38,9 @@ def _reparent(item, parent_path, keep_world):
         raise RuntimeError("Cannot parent an object under itself or its children.")
     world = transforms.world_matrix(item.path)
     with shading.following_instances(node, only_if=any(len(n.paths()) > 1 for n in (new, *node.subtree()))):
-        scene().remove_parent(node, old)
-        scene().add_parent(node, new)
+        steps = [lambda: scene().remove_parent(node, old), lambda: scene().add_parent(node, new)]
+        for step in reversed(steps) if maya().behaviour.parent_added_comes_first else steps:
+            step()
     scene().rename(node, node.name)
     path = (*parent_path, node)
     if keep_world and node.is_a("transform") and transforms.world_matrix(path) != world:
@@ -224,12 +225,14 @@ def delete(arguments, flags):
     items = targets(arguments)
     nodes = [node for item in items for node in item.node.subtree()]
     if any(item.suffix for item in items):
-        raise not_modelled("deleting components")
+        from .modelling import delete_faces  # Modelling deletes history, so each module needs the other.
+
+        return delete_faces(arguments)
     if flags.constructionHistory:
         for node in nodes:
             if node.in_scene and node.is_a("mesh") and not get(node, "intermediateObject"):
                 delete_history(node)
-        return
+        return None
     for node in nodes:
         _check_editable(node, "delete")
     for item in items:
@@ -238,6 +241,7 @@ def delete(arguments, flags):
             _hand_over(item.node)
             _remove_instance(item)
             _remove_unused(feeders)
+    return None
 
 
 @command("lockNode", "lock/l query/q")

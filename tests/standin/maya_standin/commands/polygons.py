@@ -5,7 +5,6 @@ from ..geometry import shading
 from ..geometry.editing import append_history
 from ..geometry.history import mesh_of, upstream
 from ..graph import names
-from ..graph.nodes import instance_number
 from .creation import make_shape, select_new, set_from_flags
 from .hierarchy import delete_history
 from .registry import command, required_targets
@@ -41,7 +40,7 @@ _primitive_command(
 _primitive_command("polyTorus", f"{_ROUND} sectionRadius/sr:num", "sa sh")
 
 
-def _mesh_item(item):
+def mesh_item(item):
     shape = item.shape()
     if not shape.node.is_a("mesh"):
         raise RuntimeError(f"{item.name()} is not a polygonal object.")
@@ -50,39 +49,41 @@ def _mesh_item(item):
     return shape
 
 
-def _modify(type_name, component_kind, arguments, flags):
-    items = [_mesh_item(item) for item in required_targets(arguments)]
+def modify(type_name, component_kind, arguments, flags, plugs=("ics", "inputPolymesh", "output")):
+    """`plugs` names the new node's component list, input and output."""
+    items = [mesh_item(item) for item in required_targets(arguments)]
     shape = items[0].node
     if any(item.node is not shape for item in items):
         raise RuntimeError("Doesn't work with multiple objects selected.")
     had_history = bool(upstream(shape))
     if not had_history:
-        _move_groups_into_history(items[0])
-    node = scene().create(type_name, ics=tuple(item.suffix or f"{component_kind}[*]" for item in items))
+        _move_groups_into_history(shape)
+    node = scene().create(type_name, **{plugs[0]: tuple(item.suffix or f"{component_kind}[*]" for item in items)})
     set_from_flags(node, flags)
-    append_history(shape, node, "inputPolymesh", "output")
+    append_history(shape, node, *plugs[1:])
     if had_history or flags.get("constructionHistory", True):
         return [node.name]
     return delete_history(shape)
 
 
-def _move_groups_into_history(item):
+def _move_groups_into_history(shape):
     """So that per-face materials follow faces whose numbers change."""
-    shape, instance = item.node, instance_number(item.path)
-    if shading.face_groups(shape, instance):
-        assigned = shading.assignments(shape, instance)
+    instances = [instance for instance in range(len(shape.paths())) if shading.face_groups(shape, instance)]
+    assigned = [shading.assignments(shape, instance) for instance in instances]
+    if instances:
         append_history(shape, scene().create("polyTweak"), "inputPolymesh", "output")
-        shading.restore(shape, instance, assigned)
+    for instance, wanted in zip(instances, assigned):
+        shading.restore(shape, instance, wanted)
 
 
 @command("polyPoke", "constructionHistory/ch translate/t:vec translateX/tx:num translateY/ty:num translateZ/tz:num")
 def poly_poke(arguments, flags):
-    return _modify("polyPoke", "f", arguments, flags)
+    return modify("polyPoke", "f", arguments, flags)
 
 
 @command("polySoftEdge", "constructionHistory/ch angle/a:num")
 def poly_soft_edge(arguments, flags):
-    return _modify("polySoftEdge", "e", arguments, flags)
+    return modify("polySoftEdge", "e", arguments, flags)
 
 
 @command("polyEvaluate", "vertex/v edge/e face/f triangle/t")
@@ -94,7 +95,7 @@ def poly_evaluate(arguments, flags):
 
 @command("blendShape", "name/n:str")
 def blend_shape(arguments, flags):
-    *goals, base = (_mesh_item(item).node for item in required_targets(arguments))
+    *goals, base = (mesh_item(item).node for item in required_targets(arguments))
     node = scene().create("blendShape", flags.name and names.legal_name(flags.name))
     for index, goal in enumerate(goals):
         scene().set(node.plug(f"weight[{index}]"), 0)

@@ -183,9 +183,7 @@ def unload_plugin(arguments, _flags):
     return [plugin.name]
 
 
-@command(
-    "pluginInfo", "query/q edit loaded/l path/p version/v vendor/vd autoload/a listPlugins/ls savePluginPrefs/spp"
-)
+@command("pluginInfo", "query/q edit loaded/l path/p version/v vendor/vd autoload/a listPlugins/ls savePluginPrefs/spp")
 def plugin_info(arguments, flags):
     if flags.listPlugins:
         return list(maya().plugins) or None

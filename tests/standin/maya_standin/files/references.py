@@ -87,6 +87,14 @@ class Reference:
     def nodes(self):
         return [node for node in scene().nodes if self.holds(node)]
 
+    @property
+    def foster_name(self):
+        return f"{self.node.name}fosterParent1"
+
+    def fostered(self):
+        """The scene's own nodes that are parented under this reference's. Without it, a fosterParent holds them."""
+        return [child for node in self.nodes() for child in node.children if not child.reference]
+
     def copy_number(self):
         number = [other for other in scene().references if other.path == self.path].index(self)
         return f"{{{number}}}" if number else ""
@@ -119,7 +127,11 @@ class Reference:
             raise not_modelled("unloading a nested reference by itself")
         self.announce(f"kBefore{event}")
         self.pending = self.edits()
-        nodes = self.nodes()
+        nodes, fostered = self.nodes(), self.fostered()
+        foster = scene().create("fosterParent", self.foster_name) if fostered else None
+        for child in fostered:
+            scene().remove_parent(child, child.parents[0])
+            scene().add_parent(child, foster)
         for node in nodes:
             if node.in_scene:
                 scene().remove(node)
@@ -157,6 +169,8 @@ class Reference:
     def retry_edits(self):
         if self.loaded:
             self.pending = [edit for edit in self.pending if not self._apply(*edit)]
+            for foster in [node for node in scene().by_name[self.foster_name] if not node.children]:
+                scene().remove(foster)
             scene().cache.clear()
 
     def _apply(self, code, arguments):
@@ -203,8 +217,9 @@ class Reference:
     def _node_edits(self, node):
         first_name, values, states, dynamic, parents = self._as_loaded[node]
         name = long_name(node)
-        if any(not child.reference for child in node.children):
-            raise not_modelled("storing a node that is parented under a referenced one")
+        for child in node.children:
+            if not child.reference:
+                yield Edit(PARENT, (f"|{self.foster_name}|{child.name}", name, "-s -r "))
         if node.parents != parents:
             parent = "" if node.parents[0] is scene().world else long_name(node.parents[0])
             yield Edit(PARENT, (first_name, parent, "-s -r "))

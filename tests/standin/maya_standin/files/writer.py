@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from ..application import maya, scene
+from ..application import maya, not_modelled, scene
 from ..graph import names
+from ..graph.nodes import full_name, new_uuid
 from ..units import LONG_NAMES
 from .attribute_text import add_attr_flags, real, set_attr_statements
 from .mesh_text import mesh_statements
@@ -15,6 +16,14 @@ def _name(item):
     if item.node.default:
         return ":" + item.node.name
     return item.name(long=len(names.find(item.node.name)) > 1)
+
+
+def _name_in_file(path):
+    """Until the reference edits are applied, what lies under a referenced node is under its foster parent."""
+    referenced = [place for place, node in enumerate(path) if node.reference]
+    if not referenced:
+        return _name(names.Item.at(path))
+    return f"|{path[referenced[-1]].reference.lineage()[-1].foster_name}{full_name(path[referenced[-1] + 1 :])}"
 
 
 def _plug_name(plug):
@@ -30,7 +39,8 @@ def _body(node):
 
 
 def _creation(node, parent=None, extra=()):
-    under = f" -p {quote(_name(names.Item.at(parent)))}" if parent else ""
+    """`parent` is a path, or the name of a foster parent."""
+    under = f" -p {quote(parent if isinstance(parent, str) else _name_in_file(parent))}" if parent else ""
     shared = " -s" if node.shared and not node.type.name.startswith("displayLayer") else ""
     yield f"createNode {node.type.name}{shared} -n {quote(node.name)}{under};"
     yield f'\trename -uid "{node.uuid}";'
@@ -47,6 +57,8 @@ def _dag():
     def visit(parent, path):
         for node in parent.children:
             if node in first_path:
+                if any(step.reference for step in (*path, *first_path[node])):
+                    raise not_modelled("saving instances of what lies under a referenced node")
                 under = quote(_name(names.Item.at(path))) if path else "-w"
                 later.append(f"parent -s -nc -r -add {quote(names.Item.at(first_path[node]).name(True))} {under} ;")
             elif not node.reference:
@@ -55,6 +67,15 @@ def _dag():
                 yield from visit(node, first_path[node])
 
     yield from visit(scene().world, ())
+    for reference in scene().references:
+        fostered = reference.fostered() if reference.loaded and not reference.parent else []
+        if fostered:
+            yield f"createNode fosterParent -n {quote(reference.foster_name)};"
+            yield f'\trename -uid "{new_uuid()}";'
+        for node in fostered:
+            first_path[node] = node.paths()[0]
+            yield from _creation(node, reference.foster_name)
+            yield from visit(node, first_path[node])
     yield from later
 
 
@@ -157,12 +178,11 @@ def _lines(file_name):
     yield f"// End of {file_name}"
 
 
-def save_scene():
+def save_scene(file):
     _store_playback()
-    path = Path(scene().path)
+    path = Path(file)
     text = "\n".join(_lines(path.name)) + "\n"
     try:
         path.write_bytes(text.encode())
     except OSError as error:
         raise RuntimeError(f"Could not save file {path}: {error}") from None
-    scene().modified = False

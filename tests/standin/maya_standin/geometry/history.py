@@ -5,7 +5,7 @@ from dataclasses import replace
 from .. import matrices as mx
 from ..application import not_modelled
 from ..graph.evaluate import cached, computes, get, mark_evaluated, value
-from . import modelling, primitives
+from . import modelling, primitives, topology
 from .mesh import Mesh, component_indices
 
 PRIMITIVES = {
@@ -78,6 +78,28 @@ def _modifier(plug):
             raise not_modelled(f"Maya's edge numbers, which {node.name} uses")
         return modelling.soften(mesh, edges, get(node, "angle"))
     return mesh
+
+
+@computes("polyExtrudeFace", "polyMirror", "polyUnite", "polySeparate", "deleteComponent")
+def _topology(plug):
+    """These do not number their results as Maya does, so history that Maya wrote is refused."""
+    node = plug.node
+    if node.kept_statements:
+        raise not_modelled(f"evaluating {node.type.name} nodes such as {node.name}")
+    if node.is_a("polyUnite"):
+        inputs = [each for each in node.plug("inputPoly").elements() if each.source]
+        return topology.unite([value(it).transformed(get(node, f"im[{it.logical_index}]")) for it in inputs])
+    mesh = _input(node, "ig" if node.is_a("deleteComponent") else "ip")
+    if node.is_a("polySeparate"):
+        shells = topology.shells(mesh)
+        faces = shells[plug.logical_index] if plug.logical_index < len(shells) else ()
+        return replace(topology.only_faces(mesh, faces), groups={})
+    if node.is_a("polyMirror"):
+        return topology.mirror(mesh, get(node, "axis"))
+    chosen = set(component_indices(get(node, "dc" if node.is_a("deleteComponent") else "ics"), "f", len(mesh.faces)))
+    if node.is_a("deleteComponent"):
+        return topology.only_faces(mesh, set(range(len(mesh.faces))) - chosen)
+    return topology.extrude(mesh, chosen, get(node, "translate"), get(node, "localTranslateZ"))
 
 
 @computes("transformGeometry")

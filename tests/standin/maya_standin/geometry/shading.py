@@ -96,19 +96,23 @@ def assign(path, engine, faces=None):
 def following_instances(root, only_if=True):
     """Keeps each path's materials while instance numbers below `root` shift."""
     shapes = [node for node in root.subtree() if only_if and node.is_a("mesh")]
-    before = {shape: [(path, assignments(shape, i)) for i, path in enumerate(shape.paths())] for shape in shapes}
+    before = {shape: shape.paths() for shape in shapes}
     yield
     for shape, old in before.items():
         paths = shape.paths() if shape.in_scene else []
-        for instance in range(max(len(paths), len(old)) if paths else 0):
-            if instance >= len(paths):
-                unassign(shape, instance)
-            elif instance >= len(old) or old[instance][0] != paths[instance]:
-                restore(shape, instance, _most_alike(old, paths[instance])[1])
+        shifted = [i for i, path in enumerate(paths) if i >= len(old) or old[i] != path]
+        wanted = [(instance, assignments(shape, _most_alike(old, paths[instance]))) for instance in shifted]
+        for instance in range(len(paths), len(old)) if paths else ():
+            unassign(shape, instance)
+        for instance, assigned in wanted:
+            restore(shape, instance, assigned)
 
 
-def _most_alike(entries, path):
-    return max(entries, key=lambda entry: sum(a is b for a, b in zip(reversed(entry[0]), reversed(path))))
+def _most_alike(old_paths, path):
+    if len(path) == 2 and not any(old[-2] is path[-2] for old in old_paths):
+        return 0
+    likeness = [sum(a is b for a, b in zip(reversed(old), reversed(path))) for old in old_paths]
+    return likeness.index(max(likeness))
 
 
 def bake_groups(shape):

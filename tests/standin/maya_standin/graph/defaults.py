@@ -67,6 +67,7 @@ def start_scene():
     with scene.undo.suspended():
         for name, type_name in BUILT_IN.items():
             built_in(scene, name, type_name)
+        scene.add_hidden("groundPlane", "groundPlane", scene.add_hidden("transform", "groundPlane_transform"))
         _add_cameras(scene)
         manager = scene.create("displayLayerManager", "layerManager")
         layer = scene.create("displayLayer", "defaultLayer")

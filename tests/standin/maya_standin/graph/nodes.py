@@ -1,5 +1,6 @@
 """Nodes, their plugs, and DAG paths. A path is a tuple of nodes that leaves out the world."""
 
+import itertools
 import re
 import uuid
 from typing import NamedTuple
@@ -27,6 +28,9 @@ class Node:
         self.reference = None
         self.parents = []
         self.children = []
+        self._numbers = None
+        #: One of Maya's own DAG nodes, which only the API shows.
+        self.hidden = False
         self.dynamic = []
         self.opaque = {}
         # Keyed by a plug's steps.
@@ -80,9 +84,18 @@ class Node:
         return incoming + [(Plug(self, steps), target) for steps, target in self.outputs if target.node is not self]
 
     def paths(self):
-        if self.is_a("world"):
-            return [()]
-        return [(*path, self) for parent in self.parents for path in parent.paths()]
+        return list(self.instance_numbers())
+
+    def instance_numbers(self):
+        """By path. It is kept until `forget_paths`."""
+        if self._numbers is None:
+            paths = [(*path, self) for parent in self.parents for path in parent.instance_numbers()]
+            self._numbers = {(): 0} if self.is_a("world") else dict(zip(paths, itertools.count()))
+        return self._numbers
+
+    def forget_paths(self):
+        for node in self.subtree():
+            node._numbers = None
 
     def subtree(self):
         return list(dict.fromkeys([self, *(node for child in self.children for node in child.subtree())]))
@@ -138,7 +151,10 @@ class Plug(NamedTuple):
     def indices(self):
         depth, node = len(self.steps) - 1, self.node
         used = [*node.values, *node.inputs, *(steps for steps, _ in node.outputs)]
-        found = {s[depth][1] for s in used if len(s) > depth and overlap(s, self.steps)}
+        top = self.steps[0][0]
+        within = [s for s in used if s[0][0] is top and len(s) > depth]
+        is_whole = self.steps == ((top, None),)
+        found = {s[depth][1] for s in within if is_whole or overlap(s, self.steps)}
         return sorted(found - {None})
 
     def elements(self):
@@ -173,11 +189,11 @@ class Plug(NamedTuple):
 
 
 def is_valid(path):
-    return not path or (path[-1].in_scene and path in path[-1].paths())
+    return not path or (path[-1].in_scene and path in path[-1].instance_numbers())
 
 
 def instance_number(path):
-    return path[-1].paths().index(path)
+    return path[-1].instance_numbers()[path]
 
 
 def full_name(path):

@@ -3,6 +3,7 @@
 from contextlib import contextmanager
 
 from ..application import maya
+from .attributes import NUMBERS
 from .node_types import TYPES
 from .nodes import overlap
 
@@ -18,7 +19,7 @@ PLACEMENT_OUTPUTS = ("worldMatrix", "worldInverseMatrix", "worldMesh")
 
 
 def attribute_changed(message, plug, other=None):
-    if not maya().scrubbing:
+    if not (maya().scrubbing or maya().playing):
         maya().callbacks.send("attributeChanged", plug.node, message, plug, other)
 
 
@@ -84,8 +85,13 @@ def changing(plugs, by_time=False):
         if not (app.behaviour.dirty_fires_once and plug.steps in plug.node.dirty):
             app.callbacks.send("dirtyPlug", plug.node, plug)
             app.callbacks.send("dirty", plug.node)
+    for shape in _meshes_below(moved) if app.behaviour.moving_dirties_shapes else ():
+        app.callbacks.send("dirtyPlug", shape, shape.plug("worldMatrix[0]"))
     yield
     app.scene.cache.clear()
+    for plug in dirty if app.behaviour.driven_values_send_set and not by_time else ():
+        if plug not in plugs and plug.attribute.kind in NUMBERS:
+            attribute_changed(ATTRIBUTE_SET | INCOMING, plug)
     for plug in dirty:
         plug.node.dirty.add(plug.steps)
     for node in moved:
@@ -93,6 +99,10 @@ def changing(plugs, by_time=False):
             node.dirty.add("matrix")
             app.callbacks.send("matrix", node, node)
         world_moved(node)
+
+
+def _meshes_below(transforms):
+    return [node for transform in transforms for node in transform.subtree() if node.is_a("mesh")]
 
 
 def _is_keyed(node):

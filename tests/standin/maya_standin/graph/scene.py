@@ -32,6 +32,7 @@ class Scene:
         self.world = Node(TYPES["world"], "world")
         self.world.in_scene = True
         self.nodes = {}
+        self.hidden_roots = []
         self.every_node_made = []
         self.by_name = defaultdict(list)
         self.references = []
@@ -91,6 +92,19 @@ class Scene:
         self.rename(node, name)
         self.perform(_nothing, lambda: maya().callbacks.send("preRemoval", node))
         return node
+
+    def add_hidden(self, type_name, name, parent=None):
+        """A DAG node of Maya's own. Commands, files and undo know nothing of it."""
+        node = Node(TYPES[type_name], name)
+        node.serial, node.parents = next(_serials), [parent or self.world]
+        node.hidden = node.in_scene = True
+        self.every_node_made.append(node)
+        (parent.children if parent else self.hidden_roots).append(node)
+        maya().callbacks.send("nodeAdded", None, node)
+        return node
+
+    def children_in_api(self, node):
+        return self.hidden_roots + node.children if node is self.world else node.children
 
     def remove(self, node):
         """Removes one node, and the children that have no other parent."""
@@ -153,12 +167,14 @@ class Scene:
     def _link(self, node, parent, parent_place, child_place):
         node.parents.insert(parent_place, parent)
         parent.children.insert(child_place, node)
+        node.forget_paths()
         maya().callbacks.send("dag", None, "kParentAdded", node, parent)
         notify.world_moved(node)
 
     def _unlink(self, node, parent):
         node.parents.remove(parent)
         parent.children.remove(node)
+        node.forget_paths()
         maya().callbacks.send("dag", None, "kParentRemoved", node, parent)
 
     def set(self, plug, value):

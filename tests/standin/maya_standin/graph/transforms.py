@@ -1,7 +1,7 @@
 """Transform matrices, as the documentation of the transform and joint nodes gives them."""
 
 from .. import matrices as mx
-from ..application import not_modelled, scene
+from ..application import maya, not_modelled, scene
 from .evaluate import cached, computes, get, mark_evaluated, value
 
 
@@ -91,6 +91,8 @@ def _matrix_plug(plug):
         matrix = world_matrix(path) if name.startswith("world") else parent_matrix(path)
     else:
         matrix = local_matrix(plug.node)
+        if maya().behaviour.matrix_holds_offset and plug.node.is_a("transform"):
+            matrix = mx.product(matrix, get(plug.node, "offsetParentMatrix"))
     return mx.inverse(matrix) if "inverse" in name.lower() else matrix
 
 
