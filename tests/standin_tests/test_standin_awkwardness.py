@@ -94,7 +94,7 @@ def test_a_compound_appears_with_its_last_child_and_locked_nodes_refuse_attribut
         cmds.deleteAttr("persp.pair")
 
 
-def test_attribute_changed_misses_parents_constraints_and_scrubbing():
+def test_attribute_changed_misses_parents_constraints_and_scrubbing(behaviour):
     child, goal = cmds.spaceLocator()[0], cmds.spaceLocator()[0]
     top = cmds.group(child)
     cmds.pointConstraint(goal, child)
@@ -102,6 +102,8 @@ def test_attribute_changed_misses_parents_constraints_and_scrubbing():
     calls = listen(om.MNodeMessage.addAttributeChangedCallback, node(child))
     cmds.move(1, 0, 0, top)
     cmds.move(0, 5, 0, goal)
+    assert bool(calls) == behaviour.driven_values_send_set
+    calls.clear()
     maya_standin.scrub(4)
     assert calls == []
     assert list(path(child).inclusiveMatrix())[12:15] == [0, 5, 0]

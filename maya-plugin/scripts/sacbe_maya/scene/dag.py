@@ -17,7 +17,9 @@ def is_scene_node(node: om.MObject) -> bool:
         return False
     if not dag.isShared:
         return True
-    return not any(it.hasFn(om.MFn.kCamera) for it in [node, *map(dag.child, range(dag.childCount()))])
+    # A startup camera's transform stays if something of the artist's hangs from it, such as a headlight.
+    ends = list(map(dag.child, range(dag.childCount()))) if node.hasFn(om.MFn.kTransform) else [node]
+    return not (ends and all(it.hasFn(om.MFn.kCamera) and om.MFnDagNode(it).isShared for it in ends))
 
 
 def parents(node: om.MObject) -> list[om.MObject | None]:

@@ -214,9 +214,5 @@ class MAnimControl(Strict):
         return time_at(scene().playback["aet"])
 
     @staticmethod
-    def isPlaying():
-        return False
-
-    @staticmethod
     def isScrubbing():
         return maya().scrubbing
