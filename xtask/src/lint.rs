@@ -18,7 +18,7 @@ const OURS_IN_MAYA: &[&str] = &["sacbe-level", "sacbe-link", "sacbe-maya", "sacb
 /// Runs every check, even after one fails.
 pub(crate) fn lint() -> Result<()> {
     system::require(&[])?;
-    let python = Python::with(&["maya-stubs", "mypy", "ruff"])?;
+    let python = Python::with(&["maya-stubs", "mypy", "PySide6-Essentials", "ruff"])?;
     let results = [
         cargo("fmt --all --check").run(),
         python.module("ruff").arg("check").run(),

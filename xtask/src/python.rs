@@ -1,9 +1,9 @@
 //! The virtual environment, and the extension built into it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::shell::{Run, command, folder, program, target};
 
@@ -23,10 +23,24 @@ impl Python {
             let system = system.context("found no Python 3.9 or later on the PATH")?;
             command(system).args(["-m", "venv"]).arg(&python.venv).run()?;
         }
-        let mut pip = python.module("pip");
-        pip.args("install --quiet --disable-pip-version-check --constraint xtask/python-tools.txt".split(' '));
-        pip.args(tools).run().context("cannot install Python's tools; those for tests and lints need Python 3.11")?;
+        python.install(tools).context("cannot install Python's tools; those for tests and lints need Python 3.11")?;
         Ok(python)
+    }
+
+    /// A second environment, with the Python and the Qt of Maya 2023.
+    pub(crate) fn of_maya_2023() -> Result<Self> {
+        let python = Self { venv: folder("SACBE_VENV_2023", target().join("venv-2023")) };
+        if !python.module("pip").arg("--version").works() {
+            python_3_9()?.args(["-m", "venv"]).arg(&python.venv).run()?;
+        }
+        python.install(&["pillow", "PySide2", "pytest"])?;
+        Ok(python)
+    }
+
+    fn install(&self, tools: &[&str]) -> Result<()> {
+        let mut pip = self.module("pip");
+        pip.args("install --quiet --disable-pip-version-check --constraint xtask/python-tools.txt".split(' '));
+        pip.args(tools).run()
     }
 
     pub(crate) fn command(&self) -> Command {
@@ -74,4 +88,22 @@ impl Python {
     fn programs(&self) -> PathBuf {
         self.venv.join(if cfg!(windows) { "Scripts" } else { "bin" })
     }
+}
+
+/// From the PATH, else from pyenv, else from conda-forge.
+fn python_3_9() -> Result<Command> {
+    let conda = target().join("python-3.9");
+    let in_prefix = |prefix: &Path| program(prefix.join(if cfg!(windows) { "python.exe" } else { "bin/python" }));
+    let pyenv = command("pyenv prefix 3.9").read().unwrap_or_default();
+    let candidates =
+        || [command("python3.9"), command("py -3.9"), in_prefix(pyenv.trim().as_ref()), in_prefix(&conda)].into_iter();
+    let is_fit = ["-c", "import ensurepip, sys; sys.exit(sys.version_info[:2] != (3, 9))"];
+    let found = candidates().position(|mut python| python.args(is_fit).works());
+    if let Some(python) = found.and_then(|place| candidates().nth(place)) {
+        return Ok(python);
+    }
+    ensure!(command("micromamba --version").works(), "found no Python 3.9, and no micromamba to install it with");
+    let mut create = command("micromamba create --yes --quiet --override-channels --channel conda-forge python=3.9");
+    create.arg("--prefix").arg(&conda).run()?;
+    Ok(in_prefix(&conda))
 }

@@ -18,6 +18,10 @@ pub(crate) const TO_VIEW: &[&str] = &[
 /// A screen and a mouse for the window's tests, and what `tests/xr-runtime.sh` calls.
 pub(crate) const TO_TEST: &[&str] = &["xvfb", "xauth", "xdotool", "iproute2", "debian-archive-keyring"];
 
+/// What Qt 5 and Qt 6 load even without a screen, and a font.
+pub(crate) const FOR_QT: &[&str] =
+    &["libgl1", "libegl1", "libglib2.0-0", "libdbus-1-3", "libfontconfig1", "libxkbcommon0", "fonts-dejavu-core"];
+
 /// Installs the missing ones of these Debian packages as root. Anyone else gets one command to paste.
 pub(crate) fn require(packages: &[&str]) -> Result<()> {
     if !cfg!(target_os = "linux") {

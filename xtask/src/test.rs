@@ -4,7 +4,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use crate::python::Python;
-use crate::shell::{Run, cargo, command, folder, is_ci, target, viewer};
+use crate::shell::{Run, cargo, command, folder, is_ci, root, target, viewer};
 use crate::system;
 
 const GLTF_VALIDATOR_VERSION: &str = "2.0.0-dev.3.10";
@@ -15,8 +15,8 @@ const PACKAGES: &str = "--workspace --exclude xtask";
 
 pub(crate) fn test(pytest_arguments: &[&str]) -> Result<()> {
     let node: &[_] = if npm().arg("--version").works() { &[] } else { &["nodejs", "npm"] };
-    system::require(&[system::TO_VIEW, system::TO_TEST, node].concat())?;
-    let python = Python::with(&["maturin", "maya-stubs", "pillow", "pytest"])?;
+    system::require(&[system::TO_VIEW, system::TO_TEST, system::FOR_QT, node].concat())?;
+    let python = Python::with(&["maturin", "maya-stubs", "pillow", "PySide6-Essentials", "pytest"])?;
     let mut pytest = python.module("pytest");
     let mut settings = vec![("SACBE_VIEWER", viewer("debug")), ("SACBE_GLTF_VALIDATOR", gltf_validator()?)];
     settings.push(("SACBE_MAYA_TABLES", python.maya_tables()?));
@@ -36,11 +36,25 @@ pub(crate) fn test(pytest_arguments: &[&str]) -> Result<()> {
         [] => cargo("test --no-fail-fast").args(PACKAGES.split(' ')).envs(settings.clone()).run(),
         _ => Ok(()),
     };
-    let end_to_end = pytest.args(pytest_arguments).envs(settings).run();
+    let end_to_end = pytest.args(pytest_arguments).envs(settings.clone()).run();
+    let as_in_2023 = if pytest_arguments.is_empty() { test_as_in_maya_2023(settings) } else { Ok(()) };
     if let Some(left_out) = left_out {
         eprintln!("{left_out}");
     }
-    rust.and(end_to_end)
+    rust.and(end_to_end).and(as_in_2023)
+}
+
+/// The plug-in's tests again, on Python 3.9 and PySide2.
+fn test_as_in_maya_2023(settings: Vec<(&str, PathBuf)>) -> Result<()> {
+    match Python::of_maya_2023() {
+        // One build of the extension serves every version of Python.
+        Ok(python) => python.module("pytest").arg("tests/plugin").env("PYTHONPATH", root().join("python")).envs(settings).run(),
+        Err(error) if is_ci() => Err(error.context("CI needs Python 3.9 and PySide2")),
+        Err(error) => {
+            eprintln!("The plug-in's tests on Python 3.9 and PySide2 were left out: {error:#}");
+            Ok(())
+        }
+    }
 }
 
 fn xr_runtime() -> Result<PathBuf> {

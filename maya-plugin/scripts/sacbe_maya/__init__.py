@@ -18,6 +18,7 @@ from .commands import (
 from .editing import Gesture
 from .fields import FieldState, field_state, get_component, reset_field, schema, set_field
 from .live.session import ViewerStatus
+from .panel.dock import show_panel
 
 __all__ = [
     "FieldState",
@@ -40,5 +41,6 @@ __all__ = [
     "set_editor_only",
     "set_field",
     "set_scale",
+    "show_panel",
     "viewers",
 ]

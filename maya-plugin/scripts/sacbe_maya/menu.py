@@ -10,6 +10,7 @@ from maya import cmds
 from sacbe import Error, _native
 
 from . import commands, editing, plugin, report
+from .panel.dock import show_panel
 from .project import project_root
 from .scene import surroundings
 
@@ -21,6 +22,8 @@ _LEVEL_FILES = "Sacbe level (*.json);;Packed level (*.sacbe);;glTF binary (*.glb
 def create() -> None:
     remove()
     cmds.menu(_MENU, label="Sacbe", parent="MayaWindow", tearOff=False)
+    _item(_MENU, "Panel", "Edit the selection's components, and see viewers and diagnostics", show_panel)
+    cmds.menuItem(parent=_MENU, divider=True)
     _item(_MENU, "Connect", "Show this scene, live, in a viewer that is running", lambda: commands.connect(_address()))
     _item(_MENU, "Connect To...", "Connect to a viewer at another address", _connect_to)
     _item(_MENU, "Disconnect", "Stop updating viewers; they keep the level", commands.disconnect)

@@ -77,7 +77,9 @@ def unload() -> None:
         plugin.close()
         if not cmds.about(batch=True):
             from . import menu
+            from .panel import dock
 
+            dock.close()
             menu.remove()
 
 

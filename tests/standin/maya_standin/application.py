@@ -101,6 +101,8 @@ class Maya:
         self.plugins = {}
         self.menus = {}
         self.current_menu = None
+        self.workspace_controls = {}
+        self.current_layout = None
         self.answers = defaultdict(deque)
         self.prompt_text = ""
         self.violations = []

@@ -114,6 +114,10 @@ class Session:
             for it in self._live.viewers()
         ]
 
+    @property
+    def diagnostics_version(self) -> int:
+        return self._live.diagnostics_version
+
     def diagnostics(self) -> list[report.Diagnostic]:
         return list(self._live.diagnostics())
 

@@ -12,6 +12,7 @@ from . import (  # noqa: F401
     polygons,
     queries,
     settings,
+    workspaces,
 )
 from .registry import COMMANDS
 

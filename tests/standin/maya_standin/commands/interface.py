@@ -7,6 +7,7 @@ from ..application import Violation, maya, not_modelled, recorded, scene
 from ..graph import transforms
 from ..graph.nodes import paths_below
 from .registry import command, listed
+from .workspaces import delete_control
 
 PANEL = "modelPanel4"
 MENU_FLAGS = "query/q edit/e exists/ex label/l:str parent/p:str enable/en tearOff/to postMenuCommand/pmc:call "
@@ -131,7 +132,10 @@ def set_parent(arguments, flags):
 @command("deleteUI", "menu/m menuItem/mi")
 def delete_ui(arguments, _flags):
     for name in arguments:
-        _remove(_require(name))
+        if name in maya().workspace_controls:
+            delete_control(name)
+        else:
+            _remove(_require(name))
 
 
 def _buttons(flags):

@@ -11,13 +11,15 @@ from ..application import Violation, maya, recorded, scene
 from ..graph import defaults
 from ..graph.evaluate import get
 from .registry import command
+from .workspaces import qt_major
 
 
-@command("about", "batch/b version/v apiVersion/api majorVersion/mjv windows/win linux/li macOS/mac")
+@command("about", "batch/b version/v apiVersion/api majorVersion/mjv windows/win linux/li macOS/mac qtVersion/qt")
 def about(_arguments, flags):
     year = maya().behaviour.year
     systems = {"windows": sys.platform == "win32", "linux": sys.platform == "linux", "macOS": sys.platform == "darwin"}
     versions = {"version": str(year), "majorVersion": str(year), "apiVersion": year * 10000}
+    versions["qtVersion"] = lambda: {5: "5.15.2", 6: "6.5.3"}[qt_major()]
     return flags.one_of({"batch": maya().batch, **versions, **systems})
 
 

@@ -1,0 +1,74 @@
+"""One component of the selection."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from .. import commands
+from . import widgets
+from .editors.base import Line, Unknown, name_label
+from .field_line import FieldLine
+from .gestures import Gestures
+from .qt import QtCore
+from .reading import Reading, SharedComponent, names_of
+
+
+class Card(widgets.Section):
+    def __init__(self, name: str, declared: Mapping[str, Any] | None, gestures: Gestures) -> None:
+        """Without `declared`, everything is read-only."""
+        more = widgets.button("≡", "Copy, paste and presets", self._menu, f"{name}:menu")
+        remove = widgets.button(widgets.CROSS, f"Remove {name}", self._remove, f"{name}:remove")
+        super().__init__(name, more, remove)
+        self.declared, self._name, self._gestures, self._more = declared, name, gestures, more
+        self._reading, self._shared = Reading(), SharedComponent()
+        self._layout = widgets.column(self.body, margin=4)
+        self._fields = {
+            it["name"]: FieldLine(name, it, self._nodes, gestures) for it in (declared or {}).get("fields", ())
+        }
+        self._unknown: dict[str, Line] = {}
+        for line in self._fields.values():
+            self._layout.addWidget(line)
+        widgets.set_tip(self.heading, (declared or {}).get("doc", ""))
+
+    def display(self, reading: Reading) -> None:
+        self._reading, self._shared = reading, reading.components[self._name]
+        shared, total = self._shared, len(reading.objects)
+        remarks = [f"on {len(shared.holders):,} of {total:,}"] if len(shared.holders) < total else []
+        if self.declared is None:
+            remarks.append("not in this game; kept as it is" if shared.is_readable else "needs a newer Sacbe")
+        self.remark.setText(", ".join(remarks))
+        for name in set(self._unknown) - set(shared.fields):
+            widgets.discard(self._unknown.pop(name))
+        for name, field in shared.fields.items():
+            if name in self._fields:
+                self._fields[name].display(field)
+                continue
+            if name not in self._unknown:
+                label = name_label(name, "The game has no such field. It is kept as it is")
+                label.setEnabled(False)
+                label.setIndent(widgets.em(self, 0.3) + 3)
+                self._unknown[name] = Line(label, Unknown(f"{self._name}.{name}"))
+                self._layout.addWidget(self._unknown[name])
+            self._unknown[name].editor.display(list(field.values.values()))
+
+    def _nodes(self) -> list[str]:
+        return self._shared.nodes()
+
+    def _remove(self) -> None:
+        self._gestures.attempt(lambda: commands.remove_component(self._name, self._nodes()))
+
+    def _item(self, text: str, action: Callable[[], object], is_enabled: bool = True) -> widgets.MenuItem:
+        return text, functools.partial(self._gestures.attempt, action) if is_enabled else None
+
+    def _menu(self) -> None:
+        name, objects, is_known = self._name, self._reading.objects, self.declared is not None
+        items = [
+            self._item(
+                "Add to All Selected",
+                lambda: commands.add_component(name, names_of(objects)),
+                is_known and len(self._shared.holders) < len(objects),
+            ),
+        ]
+        widgets.popup(self._more, items, QtCore.QPoint(0, self._more.height()))

@@ -1,0 +1,76 @@
+"""The panel as a whole. It has callbacks and timers only while it is on screen."""
+
+from __future__ import annotations
+
+from maya.api import OpenMaya as om
+
+from .. import report
+from ..callbacks import Callbacks
+from . import widgets
+from .diagnostics import Diagnostics
+from .follower import Follower
+from .gestures import Gestures
+from .inspector import Inspector
+from .qt import QtCore, QtGui, QtWidgets, shiboken
+from .viewers import Viewers
+
+_STATUS_MS = 250
+
+
+class Panel(QtWidgets.QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("sacbePanelContent")
+        self._gestures = gestures = Gestures(self, self._after_edit)
+        self._inspector = Inspector(self, gestures)
+        self._viewers, self._diagnostics = Viewers(gestures), Diagnostics(gestures)
+        self._follower = follower = Follower(self, gestures, self._inspector.display)
+        self._callbacks = callbacks = Callbacks()
+        self._timer = QtCore.QTimer(self)
+        widgets.on(self._timer.timeout, self._refresh_status)
+        parts = self._inspector, gestures.message_bar, self._viewers, self._diagnostics
+        widgets.column(self, *parts, margin=4).setStretchFactor(self._inspector, 1)
+
+        def release() -> None:
+            follower.release()
+            callbacks.remove_all()
+            gestures.end_drag()
+
+        widgets.on(self.destroyed, release)  # Maya may delete it without hiding it.
+
+    def exists(self) -> bool:
+        return bool(shiboken.isValid(self))
+
+    def showEvent(self, event: QtGui.QShowEvent) -> None:
+        report.guarded(self._start)()
+
+    def hideEvent(self, event: QtGui.QHideEvent) -> None:
+        report.guarded(self.shut)()
+
+    def shut(self) -> None:
+        self._callbacks.remove_all()
+        self._gestures.abandon()
+        self._follower.stop()
+        self._timer.stop()
+
+    def _start(self) -> None:
+        self.shut()
+        for message in (om.MSceneMessage.kBeforeNew, om.MSceneMessage.kBeforeOpen):
+            self._callbacks.on_scene(message, self._forget_scene)
+        self._callbacks.on_scene(om.MSceneMessage.kMayaExiting, self.shut)
+        self._forget_scene()  # It may have been replaced while the panel was hidden.
+        self._follower.start()
+        self._timer.start(_STATUS_MS)
+        self._refresh_status()
+
+    def _forget_scene(self) -> None:
+        self._diagnostics.forget()
+
+    def _after_edit(self) -> None:
+        self._inspector.doubt()
+        self._follower.restart()
+
+    def _refresh_status(self) -> None:
+        if not self._follower.is_suspended:
+            self._viewers.refresh()
+            self._diagnostics.refresh()

@@ -1,0 +1,70 @@
+"""The panel at work, in Maya's colours. With SACBE_PANEL_PICTURE set, it writes the manual's picture there."""
+
+import os
+
+import pytest
+import sacbe_maya
+from designer import APP, QtGui, QtWidgets
+from maya import cmds
+
+MAYAS_COLOURS = {
+    "Window": "#444444",
+    "WindowText": "#c8c8c8",
+    "Base": "#2b2b2b",
+    "Text": "#c8c8c8",
+    "PlaceholderText": "#808080",
+    "Button": "#5d5d5d",
+    "ButtonText": "#eeeeee",
+    "Highlight": "#5285a6",
+    "HighlightedText": "#ffffff",
+}
+
+
+@pytest.fixture
+def mayas_look():
+    before, palette = (APP.palette(), APP.font()), QtGui.QPalette(QtGui.QColor("#5d5d5d"), QtGui.QColor("#444444"))
+    for role, color in MAYAS_COLOURS.items():
+        role = getattr(QtGui.QPalette.ColorRole, role)
+        palette.setColor(role, QtGui.QColor(color))
+        if "Text" in str(role):
+            palette.setColor(QtGui.QPalette.ColorGroup.Disabled, role, QtGui.QColor("#808080"))
+    font = QtGui.QFont("DejaVu Sans")
+    font.setPixelSize(12)
+    APP.setPalette(palette)
+    APP.setFont(font)
+    yield
+    APP.setPalette(before[0])
+    APP.setFont(before[1])
+
+
+def test_a_rich_component_fits_a_narrow_dock(mayas_look, designer, viewer):
+    sacbe_maya.add_component("Spinner", "door1")
+    for field, value in {
+        "locked": True,
+        "speed": 1.5,
+        "uses": 12,
+        "motion": {"Swing": {"limit": 110}},
+        "sign": "Wine cellar",
+        "sound": "sound/creak.ogg",
+        "rest_pose": [0, 0.258819045, 0, 0.965925826],
+        "opened_by": "lever",
+        "close_after": 4,
+        "stops": [{"angle": 30, "wait": 0.5}],
+        "prices": {"gold": 3},
+    }.items():
+        sacbe_maya.set_field("Door", field, value, ["door1", "door2"])
+    cmds.setKeyframe("door1.sacbe_Door_speed")
+    designer.set("hinge", [0.45, 1, 0])
+    designer.select("door2", "door1")
+    designer.type("address", viewer.url)
+    designer["address"].clear()
+    designer["address"].clearFocus()
+    designer.panel.window().resize(440, 960)
+    designer.until(lambda: "1 of 1 in sync" in designer.texts())
+    if os.environ.get("SACBE_PANEL_PICTURE"):
+        assert designer.panel.grab().save(os.environ["SACBE_PANEL_PICTURE"])
+
+    designer.panel.window().resize(380, 600)
+    designer.settle()
+    assert designer.panel.width() == 380
+    assert designer.panel.findChild(QtWidgets.QScrollArea).horizontalScrollBar().maximum() == 0

@@ -1,0 +1,49 @@
+"""Viewers and diagnostics."""
+
+from maya import cmds
+from viewer_process import entity_named
+
+
+def test_a_drag_reaches_the_viewer_and_the_panel_says_when_it_is_in_sync(designer, viewer, link):
+    def speed():
+        return entity_named(link.snapshot(), "lever")["components"].get("Spinner", {}).get("speed")
+
+    state = f"{viewer.url}:state"
+    designer.type("address", viewer.url)
+    designer.until(lambda: designer.find(state) and designer.shown(state) == "● in sync")
+    designer.select("lever")
+    designer.type("add", "spin")
+    designer.drag("Spinner.speed:slider", 0.5, 1, release=False)
+    designer.until(lambda: speed() == 720)
+    designer.drag("Spinner.speed:slider", 1)
+    designer.click(f"{viewer.url}:disconnect")
+    designer.until(lambda: "not connected" in designer.texts())
+
+
+def test_a_viewer_that_ends_is_shown_with_its_error(designer, viewer):
+    designer.type("address", viewer.url)
+    designer.until(lambda: "1 of 1 in sync" in designer.texts())
+    viewer.kill()
+    designer.until(lambda: designer.find(f"{viewer.url}:error"))
+    assert designer.shown(f"{viewer.url}:state") == "● connecting"
+
+
+def test_clicking_a_diagnostic_selects_its_node(designer):
+    designer.set("speed", 9, "door2")
+    designer.click("Check")
+    assert designer["diagnostics"].item(0).text().startswith("door2 Door.speed")
+    designer.click_row("diagnostics", 0)
+    assert (cmds.ls(selection=True), designer.shown("Door.speed")) == (["door2"], "9")
+
+
+def test_diagnostics_come_and_go_by_themselves_while_connected(designer, viewer):
+    cmds.delete("door1", "door2")
+    designer.select("lever")
+    designer.type("add", "Spinner")
+    designer.type("address", viewer.url)
+    designer.until(lambda: "1 of 1 in sync" in designer.texts())
+    assert (designer.find("diagnostics"), designer.find("Check")) == (None, None)
+    designer.type("Spinner.speed", "9000")
+    designer.until(lambda: designer.find("diagnostics"))
+    designer.undo()
+    designer.until(lambda: not designer.find("diagnostics"))
