@@ -1,7 +1,7 @@
 """The plug-in's tests run on the stand-in, once under each of its presets, or on real Maya under `mayapy`."""
 
 import pytest
-from maya_host import IS_STANDIN, PLUGIN, standin
+from maya_host import IS_STANDIN, PLUGIN, reset_real_maya, standin
 
 from maya import cmds  # isort: skip
 
@@ -11,9 +11,10 @@ BEHAVIOURS = list(standin.PRESETS) if IS_STANDIN else ["maya"]
 
 
 def pytest_collection_modifyitems(items):
-    """`mayapy` has no menus, timers or viewports."""
-    if not IS_STANDIN:
-        items[:] = [item for item in items if "gui" not in getattr(item, "fixturenames", ())]
+    """`mayapy` has no menus, timers or viewports, and none of the stand-in's controls."""
+    for item in () if IS_STANDIN else items:
+        if "gui" in item.fixturenames or {"standin", "maya_standin"} & set(item.function.__code__.co_names):
+            item.add_marker(pytest.mark.skip(reason="it needs the stand-in"))
 
 
 @pytest.fixture(params=BEHAVIOURS)
@@ -21,16 +22,18 @@ def project(request, tmp_path):
     """An empty scene in a new Maya project, with the plug-in loaded."""
     if IS_STANDIN:
         standin.reset(standin.PRESETS[request.param], batch="gui" not in request.fixturenames)
+    else:
+        request.addfinalizer(reset_real_maya)
     root = tmp_path / "proyecto de Año"
     (root / "scenes").mkdir(parents=True)
     (root / "workspace.mel").write_text('workspace -fr "scene" "scenes";\n')
     cmds.file(new=True, force=True)
-    cmds.workspace(str(root), openWorkspace=True)
+    cmds.workspace(root.as_posix(), openWorkspace=True)
     cmds.undoInfo(state=True)
     cmds.loadPlugin(str(PLUGIN))
     yield root
-    cmds.unloadPlugin(PLUGIN.stem)
     if IS_STANDIN:
+        cmds.unloadPlugin(PLUGIN.stem)
         assert not standin.violations() + standin.errors(), set(standin.violations() + standin.errors())
         assert standin.callback_count() == 0
 

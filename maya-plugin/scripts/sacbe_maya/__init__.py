@@ -19,6 +19,7 @@ from .editing import Gesture
 from .fields import FieldState, field_state, get_component, reset_field, schema, set_field
 from .live.session import ViewerStatus
 from .panel.dock import show_panel
+from .selftest import self_test
 
 __all__ = [
     "FieldState",
@@ -38,6 +39,7 @@ __all__ = [
     "remove_component",
     "reset_field",
     "schema",
+    "self_test",
     "set_editor_only",
     "set_field",
     "set_scale",

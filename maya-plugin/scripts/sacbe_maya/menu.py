@@ -13,6 +13,7 @@ from . import commands, editing, plugin, report
 from .panel.dock import show_panel
 from .project import project_root
 from .scene import surroundings
+from .selftest import self_test
 
 _MENU = "sacbeMenu"
 _ADDRESS_SETTING = "sacbeViewerAddress"
@@ -36,6 +37,7 @@ def create() -> None:
     cmds.menuItem(parent=_MENU, divider=True)
     _item(_MENU, "Scene Scale...", "Correct a scene that is not modelled at its real size", _ask_scale)
     _item(_MENU, "Export Level...", "Write the scene as a level file", _export)
+    _item(_MENU, "Self-Test", "Check Sacbe against this Maya, apart from the open scene", self_test)
 
 
 def remove() -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from maya import cmds, utils
 from maya.api import OpenMaya as om
 from sacbe import Error
@@ -13,12 +15,16 @@ from .live.session import Session
 from .project import ProjectSchema
 from .saving import SaveHooks
 
+if TYPE_CHECKING:
+    from .selftest.interface import Watch
+
 
 class Plugin:
     def __init__(self) -> None:
         self.schema = ProjectSchema()
         self.session: Session | None = None
         self.launches: list[Launch] = []
+        self.self_test: Watch | None = None
         self._callbacks = Callbacks()
         hooks = SaveHooks()
         self._callbacks.on_scene(om.MSceneMessage.kBeforeSave, hooks.before_save)
@@ -49,6 +55,8 @@ class Plugin:
     def close(self) -> None:
         editing.end_gestures()
         self._callbacks.remove_all()
+        if self.self_test is not None:
+            self.self_test.close()
         self.end_session()
 
 

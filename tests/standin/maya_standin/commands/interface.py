@@ -219,6 +219,13 @@ def refresh(_arguments=(), _flags=None):
     maya().callbacks.send("postRender", PANEL)
 
 
+@command("window", "exists/ex")
+def window(arguments, flags):
+    if not flags.exists:
+        raise not_modelled("windows of a script's own")
+    return not maya().batch and arguments == ["MayaWindow"]
+
+
 @command("getPanel", "type/typ:str withFocus/wf visiblePanels/vis")
 def get_panel(_arguments, flags):
     if maya().batch:
