@@ -1,4 +1,4 @@
-use sacbe_level::{Asset, AssetStore, Edit, EditError, Level, LoadedLevel};
+use sacbe_level::{Asset, AssetStore, Cue, Edit, EditError, Level, LoadedLevel, Look};
 use sacbe_link::Host;
 use sacbe_world::Stage;
 
@@ -10,6 +10,8 @@ pub(crate) struct Content {
     pub(crate) assets: AssetStore,
     /// Rises when an asset's name or bytes may have changed.
     pub(crate) asset_revision: u64,
+    /// Where the owner last asked to look, until the display has done so.
+    pub(crate) look: Option<Look>,
 }
 
 impl Content {
@@ -56,6 +58,14 @@ impl Host for Content {
             let path = self.stage.level().path_of(id);
             report::line(format_args!("warning: the game changed {path} in edit mode; it is now as authored again"));
         }
+    }
+
+    fn cue(&mut self, cue: Cue) {
+        if cue.clear {
+            self.stage.clear_poses();
+        }
+        cue.poses.into_iter().for_each(|(id, pose)| self.stage.set_pose(id, pose));
+        self.look = cue.look.or(self.look.take());
     }
 
     fn play(&mut self) {

@@ -37,7 +37,7 @@ pub(crate) struct Viewer {
 impl Viewer {
     /// An empty level in edit mode, with no link.
     pub(crate) fn new(stage: Stage) -> Self {
-        let content = Content { stage, assets: AssetStore::default(), asset_revision: 0 };
+        let content = Content { stage, assets: AssetStore::default(), asset_revision: 0, look: None };
         Self { content, wake: Wake::default(), server: None, watcher: None, greeting: None, last_tick: None }
     }
 
@@ -92,6 +92,9 @@ impl Viewer {
         self.take_saved_level();
         if let Some(server) = &mut self.server {
             server.serve(&mut self.content);
+            if !server.has_owner() {
+                self.content.stage.clear_poses();
+            }
         }
         // Time spent waiting in edit mode is not play time.
         self.content.stage.update(if was_playing { elapsed } else { Duration::ZERO });

@@ -23,6 +23,8 @@ pub(crate) struct Target {
     role: Role,
     token: Option<String>,
     known_schema: Option<(AssetHash, Arc<Schema>)>,
+    /// Those that the latest welcome agreed to.
+    pub(crate) features: Vec<String>,
 }
 
 impl Target {
@@ -38,7 +40,15 @@ impl Target {
             None => return Err(bad("its port must be a number below 65536")),
         };
         let host = authority.host().trim_matches(['[', ']']).into();
-        Ok(Self { url: url.into(), host, port, role, token: token.map(Into::into), known_schema: None })
+        Ok(Self {
+            url: url.into(),
+            host,
+            port,
+            role,
+            token: token.map(Into::into),
+            known_schema: None,
+            features: Vec::new(),
+        })
     }
 
     pub(crate) fn dial<'a>(&mut self, poller: &'a mut Poller) -> Result<(Socket<'a>, Arc<Schema>), LinkError> {
@@ -94,7 +104,7 @@ impl Target {
         socket.queue_json(&ToViewer::Hello(Hello {
             protocol: PROTOCOL,
             role: self.role,
-            features: Vec::new(),
+            features: Vec::from_iter((self.role == Role::Owner).then(|| crate::message::CUES.into())),
             token: self.token.clone(),
             schema_hash: self.known_schema.as_ref().map(|(hash, _)| *hash),
         }))?;
@@ -108,6 +118,7 @@ impl Target {
         let schema = welcome.schema.or(known.map(|(_, schema)| schema));
         let schema = schema.ok_or_else(|| LinkError::BadMessage("the welcome has no schema".into()))?;
         self.known_schema = Some((welcome.schema_hash, schema.clone()));
+        self.features = welcome.features;
         socket.establish(Duration::from_millis(welcome.heartbeat_ms));
         Ok((socket, schema))
     }

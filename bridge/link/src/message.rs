@@ -3,12 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use sacbe_level::{AssetHash, Digest, Edit, Entity, EntityId, Schema, Value};
+use sacbe_level::{AssetHash, Cue, Digest, Edit, Entity, EntityId, Schema, Value};
 use serde::de::{self, DeserializeOwned};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use tungstenite::Message;
 
 use crate::{LinkError, PROTOCOL, limits};
+
+/// The feature that adds [`ToViewer::Cue`].
+pub(crate) const CUES: &str = "cues";
 
 /// Long lists go as several messages of about this size, so that heartbeats pass and buffers stay small.
 const PART_BYTES: usize = 256 << 10;
@@ -52,6 +55,7 @@ pub(crate) enum ToViewer {
     Compare { digest: Hash64, read_back: bool },
     List { buckets: Vec<usize> },
     CancelAsset(AssetHash),
+    Cue(Cue),
     Snapshot { request: u64, live: bool },
     Play { request: u64 },
     Stop { request: u64 },
@@ -69,6 +73,7 @@ pub(crate) enum FromViewer {
     Listed { assets: BTreeMap<String, AssetHash> },
     Chunk { bytes: usize },
     Stored(AssetHash),
+    Cued {},
     Entities(Vec<SnapshotEntity>),
     Snapshot { request: u64, assets: BTreeMap<String, AssetHash> },
     Done { request: u64 },

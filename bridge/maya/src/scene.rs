@@ -104,6 +104,14 @@ pub struct Node {
     pub problems: Vec<Diagnostic>,
 }
 
+/// What a keyed node holds at the playhead, or while the artist drags it. It is never authored.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Passing {
+    pub matrix: Option<DMat4>,
+    /// Those that are driven.
+    pub attributes: BTreeMap<String, Attribute>,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Attribute {

@@ -18,6 +18,7 @@ mod asset;
 pub mod attributes;
 mod check;
 pub mod components;
+mod cue;
 mod diagnostic;
 mod diagnostic_code;
 mod digest;
@@ -32,6 +33,7 @@ pub mod value;
 
 pub use asset::{Asset, AssetHash, AssetPath, AssetStore};
 pub use check::check;
+pub use cue::{Cue, Look, Pose, Viewpoint};
 pub use diagnostic::{Diagnostic, Severity};
 pub use diagnostic_code::Code;
 pub use digest::Digest;

@@ -4,8 +4,8 @@ use bevy_app::{App, PostUpdate};
 use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
 use glam::Affine3A;
-use sacbe_level::Level;
 use sacbe_level::components::{Camera, Light, Mesh, Transform, Visibility};
+use sacbe_level::{Level, Pose};
 
 /// From an entity's space to the world's, as of the end of the last frame. It can hold shear.
 ///
@@ -41,19 +41,23 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(PostUpdate, propagate.in_set(Propagate));
 }
 
-type Touched = Or<(Changed<Transform>, Changed<Visibility>, Changed<ChildOf>)>;
-type Removed<'w, 's> =
-    (RemovedComponents<'w, 's, Transform>, RemovedComponents<'w, 's, Visibility>, RemovedComponents<'w, 's, ChildOf>);
+type Touched = Or<(Changed<Transform>, Changed<Visibility>, Changed<ChildOf>, Changed<Pose>)>;
+type Removed<'w, 's> = (
+    RemovedComponents<'w, 's, Transform>,
+    RemovedComponents<'w, 's, Visibility>,
+    RemovedComponents<'w, 's, ChildOf>,
+    RemovedComponents<'w, 's, Pose>,
+);
 
 fn propagate(
     touched: Query<Entity, Touched>,
     mut removed: Removed,
-    own: Query<(Option<&Transform>, Option<&Visibility>)>,
+    own: Query<(Option<&Transform>, Option<&Visibility>, Option<&Pose>)>,
     parents: Query<&ChildOf>,
     children: Query<&Children>,
     mut inherited: Query<(&mut WorldTransform, &mut WorldVisibility)>,
 ) {
-    let removed = removed.0.read().chain(removed.1.read()).chain(removed.2.read());
+    let removed = removed.0.read().chain(removed.1.read()).chain(removed.2.read()).chain(removed.3.read());
     let mut dirty: EntityHashSet = touched.iter().chain(removed).collect();
     let depth = |entity| parents.iter_ancestors(entity).take(LOOP_DEPTH).count();
     let mut starts: Vec<_> = dirty.iter().map(|entity| (depth(*entity), *entity)).collect();
@@ -65,11 +69,13 @@ fn propagate(
             dirty.remove(&entity);
             let parent = parents.get(entity).ok().and_then(|child_of| inherited.get(child_of.parent()).ok());
             let (world_from_parent, parent_visible) = parent.map_or((Affine3A::IDENTITY, true), |(a, b)| (a.0, b.0));
-            let Ok((transform, visibility)) = own.get(entity) else { continue };
+            let Ok((transform, visibility, pose)) = own.get(entity) else { continue };
+            let transform = pose.map(|pose| &pose.transform).or(transform);
+            let is_shown = pose.map_or(visibility.is_none_or(|it| it.visible), |pose| pose.visible);
             let Ok((mut world_from_local, mut visible)) = inherited.get_mut(entity) else { continue };
             let parent_from_local = transform.map_or(Affine3A::IDENTITY, Transform::parent_from_local);
             let moved = world_from_local.set_if_neq(WorldTransform(world_from_parent * parent_from_local));
-            let toggled = visible.set_if_neq(WorldVisibility(parent_visible && visibility.is_none_or(|it| it.visible)));
+            let toggled = visible.set_if_neq(WorldVisibility(parent_visible && is_shown));
             if (moved || toggled)
                 && let Ok(children) = children.get(entity)
             {

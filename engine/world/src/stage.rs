@@ -7,7 +7,8 @@ use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
 use bevy_ecs::resource::IsResource;
 use bevy_ecs::system::SystemIdMarker;
-use sacbe_level::{Changes, Edit, EditError, EntityId, Level, Schema};
+use sacbe_level::components::Visibility;
+use sacbe_level::{Changes, Edit, EditError, EntityId, Level, Pose, Schema};
 
 use crate::mirror::{Mirror, Stale};
 use crate::read_back::Required;
@@ -21,6 +22,8 @@ pub struct Stage {
     /// While playing: the entities that were there when play began.
     before_play: Option<EntityHashSet>,
     has_started: bool,
+    /// Shown in edit mode only. An entity may come after its pose.
+    poses: BTreeMap<EntityId, Pose>,
 }
 
 impl Stage {
@@ -30,7 +33,14 @@ impl Stage {
         app.cleanup();
         let registry = Registry::new(app.world_mut(), game)?;
         app.insert_resource(registry.clone());
-        Ok(Self { app, level: Level::default(), mirror: Mirror::new(registry), before_play: None, has_started: false })
+        Ok(Self {
+            app,
+            level: Level::default(),
+            mirror: Mirror::new(registry),
+            before_play: None,
+            has_started: false,
+            poses: BTreeMap::new(),
+        })
     }
 
     pub fn registry(&self) -> &Registry {
@@ -66,6 +76,30 @@ impl Stage {
         Ok(changes)
     }
 
+    /// Shows the entity otherwise than it is authored, or with `None` as it is. Its components stay as they are.
+    pub fn set_pose(&mut self, id: EntityId, pose: Option<Pose>) {
+        match pose {
+            Some(pose) => self.poses.insert(id, pose),
+            None => self.poses.remove(&id),
+        };
+        self.show_pose(id);
+    }
+
+    pub fn clear_poses(&mut self) {
+        std::mem::take(&mut self.poses).into_keys().for_each(|id| self.show_pose(id));
+    }
+
+    fn show_pose(&mut self, id: EntityId) {
+        let pose = self.poses.get(&id).copied().filter(|_| !self.is_playing());
+        if let Some(entity) = self.entity(id) {
+            let mut entity = self.world_mut().entity_mut(entity);
+            match pose {
+                Some(pose) => entity.insert(pose),
+                None => entity.remove::<Pose>(),
+            };
+        }
+    }
+
     /// Runs one frame. In play mode, that includes the fixed steps that fit in `elapsed`.
     ///
     /// A `RemovedComponents` reader outside the app must read after every frame, or it misses removals.
@@ -91,6 +125,7 @@ impl Stage {
             self.repair();
             self.before_play = Some(self.world().iter_entities().map(|entity| entity.id()).collect());
             self.app.insert_resource(Mode::Play);
+            Vec::from_iter(self.poses.keys().copied()).into_iter().for_each(|id| self.show_pose(id));
         }
     }
 
@@ -117,12 +152,21 @@ impl Stage {
         if self.is_playing() { Ok(self.level.clone()) } else { self.read(Vec::new(), Required::Hidden) }
     }
 
-    /// The running values, with the entities that play spawned with a registered component.
+    /// The running values, with the entities that play spawned with a registered component. In edit mode, with poses.
     pub fn read_live(&self) -> Result<Level, EditError> {
         let has_any =
             |entity: &Entity| self.registry().iter().any(|(_, it)| (it.access.get)(self.world(), *entity).is_some());
         let required = if self.is_playing() { Required::Shown } else { Required::Hidden };
-        self.read(self.spawned_by_play().filter(has_any).collect(), required)
+        let mut level = self.read(self.spawned_by_play().filter(has_any).collect(), required)?;
+        let posed = self.poses.keys().filter_map(|id| {
+            let (pose, authored) = (self.world().get::<Pose>(self.entity(*id)?)?, level.get(*id)?);
+            let mut entity = sacbe_level::Entity::clone(authored).with(&pose.transform);
+            entity.insert(&Visibility { visible: pose.visible });
+            pose.light.inspect(|light| entity.insert(light));
+            Some(Edit::Put { id: *id, entity: entity.into() })
+        });
+        level.apply(posed.collect::<Vec<_>>())?;
+        Ok(level)
     }
 
     /// In edit mode, rewrites the entities that no longer read back as the level has them, and returns their ids.
@@ -139,7 +183,9 @@ impl Stage {
     }
 
     fn rewrite(&mut self, stale: Stale) {
+        let posed: Vec<_> = stale.keys().copied().filter(|id| self.poses.contains_key(id)).collect();
         self.mirror.update(self.app.world_mut(), &self.level, stale);
+        posed.into_iter().for_each(|id| self.show_pose(id));
     }
 
     fn read(&self, mut pending: Vec<Entity>, required: Required) -> Result<Level, EditError> {

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use sacbe_level::files;
 use sacbe_maya::cache;
-use sacbe_maya::scene::{Node, NodeKey, Scene};
+use sacbe_maya::scene::{Node, NodeKey, Passing, Scene};
 use sacbe_maya::translate::Translator;
 
-use super::record::{NodeRecord, Surroundings, SurroundingsRecord};
+use super::record::{NodeRecord, PassingRecord, Surroundings, SurroundingsRecord};
 use super::schema::Schema;
 use crate::convert::serialize;
 use crate::error::{error, guard};
@@ -18,6 +18,7 @@ use crate::error::{error, guard};
 pub(super) struct SceneBatch {
     pub(super) surroundings: Option<Surroundings>,
     pub(super) nodes: HashMap<NodeKey, Option<Node>>,
+    pub(super) passing: HashMap<NodeKey, Option<Passing>>,
 }
 
 #[pymethods]
@@ -34,6 +35,13 @@ impl SceneBatch {
     /// `None` removes the node.
     fn set_node(&mut self, key: u64, record: Option<NodeRecord<'_>>) -> PyResult<()> {
         guard(|| record.map(NodeRecord::into_node).transpose().map(|node| _ = self.nodes.insert(NodeKey(key), node)))
+    }
+
+    /// `None` once the node is no longer keyed.
+    fn set_passing(&mut self, key: u64, record: Option<PassingRecord<'_>>) -> PyResult<()> {
+        guard(|| {
+            record.map(PassingRecord::into_passing).transpose().map(|it| _ = self.passing.insert(NodeKey(key), it))
+        })
     }
 
     /// Writes the scene as a level file, and returns its diagnostics.
@@ -69,7 +77,7 @@ impl SceneBatch {
 
 impl SceneBatch {
     fn take_scene(&mut self) -> Scene {
-        let Self { surroundings, nodes } = std::mem::take(self);
+        let Self { surroundings, nodes, .. } = std::mem::take(self);
         let Surroundings { settings, referenced_files, problems } = surroundings.unwrap_or_default();
         let nodes = nodes.into_iter().filter_map(|(key, node)| Some((key, node?))).collect();
         Scene { settings, nodes, problems, referenced_files }

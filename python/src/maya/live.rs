@@ -2,12 +2,14 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Instant;
 
+use glam::DMat4;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use sacbe_maya::scene::NodeKey;
 
 use super::batch::SceneBatch;
 use super::schema::Schema;
-use super::worker::{self, Requests, Shared};
+use super::worker::{self, Requests, Shared, Sight};
 use crate::convert::serialize;
 use crate::error::{error, guard};
 use crate::waiting;
@@ -60,8 +62,21 @@ impl LiveScene {
         self.request(|requests| {
             requests.surroundings = batch.surroundings.take().or(requests.surroundings.take());
             requests.nodes.extend(std::mem::take(&mut batch.nodes));
+            requests.passing.extend(std::mem::take(&mut batch.passing));
             requests.swept |= swept;
         });
+    }
+
+    /// Puts the camera of one viewer, or of all, where a Maya camera is. One that `follows` leaves headsets alone.
+    fn look_from(&self, url: Option<String>, matrix: [f64; 16], pivot_cm: f64, follows: bool) {
+        let sight = Sight::Camera { world_from_camera_cm: DMat4::from_cols_array(&matrix), pivot_cm, follows };
+        self.request(|requests| _ = requests.sights.insert(url, sight));
+    }
+
+    /// Has every viewer frame the transforms at `paths`, or with none the whole level.
+    fn frame(&self, paths: Vec<Vec<u64>>) {
+        let paths = paths.into_iter().map(|path| path.into_iter().map(NodeKey).collect()).collect();
+        self.request(|requests| _ = requests.sights.insert(None, Sight::Nodes(paths)));
     }
 
     /// Whether all that was committed reached every viewer within the timeout.

@@ -7,7 +7,7 @@ use glam::DMat4;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyFloat, PyInt, PyString};
 use sacbe_level::{Diagnostic, EntityId};
-use sacbe_maya::scene::{Attribute, Node, NodeKey, Settings, Shading, Source};
+use sacbe_maya::scene::{Attribute, Node, NodeKey, Passing, Settings, Shading, Source};
 
 use super::mesh::{MeshRecord, Words};
 use crate::error::error;
@@ -62,6 +62,20 @@ impl NodeRecord<'_> {
             node.shading.push(Shading { path: keys(path), groups: keys(groups), face_groups: faces.to_vec() });
         }
         Ok(node)
+    }
+}
+
+/// A matrix, if the node has one, and its driven attributes.
+#[derive(FromPyObject)]
+pub(super) struct PassingRecord<'py>(Option<[f64; 16]>, BTreeMap<String, Bound<'py, PyAny>>);
+
+impl PassingRecord<'_> {
+    pub(super) fn into_passing(self) -> PyResult<Passing> {
+        let attributes = self.1.into_iter().map(|(name, value)| Ok((name, attribute(&value)?)));
+        Ok(Passing {
+            matrix: self.0.as_ref().map(DMat4::from_cols_array),
+            attributes: attributes.collect::<PyResult<_>>()?,
+        })
     }
 }
 

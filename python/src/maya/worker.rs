@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use sacbe_level::{Diagnostic, Schema};
+use glam::DMat4;
+use sacbe_level::{Diagnostic, Look, Schema};
 use sacbe_link::Publisher;
-use sacbe_maya::scene::{Node, NodeKey, Scene};
+use sacbe_maya::scene::{Node, NodeKey, Passing, Scene};
 use sacbe_maya::translate::Translator;
 
 use super::record::Surroundings;
@@ -22,8 +23,31 @@ pub(super) struct Requests {
     pub(super) schema: Option<Arc<Schema>>,
     pub(super) surroundings: Option<Surroundings>,
     pub(super) nodes: HashMap<NodeKey, Option<Node>>,
+    pub(super) passing: HashMap<NodeKey, Option<Passing>>,
+    /// By the viewer's address, or for all.
+    pub(super) sights: HashMap<Option<String>, Sight>,
     /// All of Maya's scene has been read: publish it, and have each viewer prove that it has it.
     pub(super) swept: bool,
+}
+
+/// Where a viewer is to look, in Maya's terms.
+pub(super) enum Sight {
+    Camera { world_from_camera_cm: DMat4, pivot_cm: f64, follows: bool },
+    Nodes(Vec<Vec<NodeKey>>),
+}
+
+impl Sight {
+    fn look(&self, translator: &Translator) -> Option<Look> {
+        match self {
+            Self::Camera { world_from_camera_cm, pivot_cm, follows } => translator
+                .viewpoint(*world_from_camera_cm, *pivot_cm)
+                .map(if *follows { Look::Follow } else { Look::Jump }),
+            Self::Nodes(paths) => {
+                let ids: Vec<_> = paths.iter().filter_map(|path| translator.entity_at(path)).collect();
+                (ids.is_empty() == paths.is_empty()).then_some(Look::Frame(ids))
+            }
+        }
+    }
 }
 
 #[derive(Default)]
@@ -78,17 +102,24 @@ pub(super) fn run(shared: &Shared, schema: Arc<Schema>) {
         if desk.closing {
             return;
         }
-        let requests = desk.requests.take();
+        let mut requests = desk.requests.take();
         desk.busy = requests.is_some();
         drop(desk);
 
         let (is_quiet, swept) = (requests.is_none(), requests.as_ref().is_some_and(|requests| requests.swept));
+        let sights = requests.as_mut().map(|requests| std::mem::take(&mut requests.sights)).unwrap_or_default();
         requests.into_iter().for_each(|requests| hand_over(requests, &mut translator, &shared.publisher));
         diagnostics_are_stale |= !is_quiet;
         if is_quiet || swept {
             diagnostics_are_stale |= translator.refresh_files();
         }
         let failure = publish(&mut translator, &shared.publisher).err();
+        if !is_quiet {
+            shared.publisher.set_poses(translator.poses());
+        }
+        for (url, sight) in sights {
+            sight.look(&translator).inspect(|look| shared.publisher.look(url.as_deref(), look));
+        }
         if swept && failure.is_none() {
             shared.publisher.set_ready(true);
             shared.publisher.verify();
@@ -115,6 +146,7 @@ fn hand_over(requests: Requests, translator: &mut Translator, publisher: &Publis
         translator.set_surroundings(settings, referenced_files, problems);
     }
     requests.nodes.into_iter().for_each(|(key, node)| translator.set_node(key, node));
+    requests.passing.into_iter().for_each(|(key, passing)| translator.set_passing(key, passing));
 }
 
 fn publish(translator: &mut Translator, publisher: &Publisher) -> Result<(), String> {

@@ -3,6 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use glam::{BVec3, EulerRot, Quat, UVec2, Vec2, Vec3};
+use sacbe_level::Viewpoint;
 use sacbe_render::{Bounds, FieldOfView, View};
 
 use super::start::Standpoint;
@@ -36,6 +37,21 @@ impl Camera {
     pub(super) fn standing_at(start: Standpoint) -> Self {
         let position = start.floor + Vec3::Y * EYE_HEIGHT_M;
         Self { position, yaw_rad: start.yaw_rad, pitch_rad: 0.0, pivot_m: STANDING_PIVOT_M }
+    }
+
+    /// Without its roll. `None` if it is no place for a camera.
+    pub(super) fn at(viewpoint: Viewpoint) -> Option<Self> {
+        let rotation = Quat::from_vec4(glam::Vec4::from(viewpoint.rotation).try_normalize()?);
+        let yaw_rad = Standpoint::at(&glam::Affine3A::from_quat(rotation)).yaw_rad;
+        let pitch_rad = (rotation * Vec3::NEG_Z).y.clamp(-1.0, 1.0).asin();
+        let mut camera = Self { position: viewpoint.position, yaw_rad, pitch_rad, pivot_m: STANDING_PIVOT_M };
+        camera.set_pivot(viewpoint.pivot_m);
+        camera.pivot().is_finite().then_some(camera)
+    }
+
+    /// Where to stand so as to have one's eyes here.
+    pub(super) fn standpoint(&self) -> Standpoint {
+        Standpoint { floor: self.position - Vec3::Y * EYE_HEIGHT_M, yaw_rad: self.yaw_rad }
     }
 
     /// Between a headset's eyes, without their roll.

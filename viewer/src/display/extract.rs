@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::{SystemParam, SystemState};
 use glam::Affine3A;
+use sacbe_level::Pose;
 use sacbe_level::components::{Light, Mesh};
 use sacbe_render::{AssetState, Scene, SceneKey};
 use sacbe_world::{WorldTransform, WorldVisibility};
@@ -12,13 +13,16 @@ use sacbe_world::{WorldTransform, WorldVisibility};
 use crate::host::Content;
 use crate::viewer::Viewer;
 
-type Placed<T> = (Entity, Ref<'static, T>, &'static WorldTransform, &'static WorldVisibility);
-type Touched<T> = Or<(Changed<T>, Changed<WorldTransform>, Changed<WorldVisibility>)>;
+type Placed<T> = (Entity, Ref<'static, T>, &'static WorldTransform, &'static WorldVisibility, Option<&'static Pose>);
+type Touched<T> = Or<(Changed<T>, Changed<WorldTransform>, Changed<WorldVisibility>, Changed<Pose>)>;
 
 #[derive(SystemParam)]
 struct Changes<'w, 's> {
     meshes: Query<'w, 's, Placed<Mesh>, Touched<Mesh>>,
     lights: Query<'w, 's, Placed<Light>, Touched<Light>>,
+    all_meshes: Query<'w, 's, Placed<Mesh>>,
+    all_lights: Query<'w, 's, Placed<Light>>,
+    removed_poses: RemovedComponents<'w, 's, Pose>,
     removed_meshes: RemovedComponents<'w, 's, Mesh>,
     removed_lights: RemovedComponents<'w, 's, Light>,
 }
@@ -46,17 +50,21 @@ impl Extractor {
         let mut changes = self.changes.get(content.stage.world())?;
         changes.removed_meshes.read().for_each(|entity| scene.remove_object(key(entity)));
         changes.removed_lights.read().for_each(|entity| scene.remove_light(key(entity)));
-        for (entity, mesh, world_from_local, visible) in &changes.meshes {
-            let world_from_mesh = visible.0.then(|| world_from_local.0 * Affine3A::from_mat4(mesh.residual));
+        let unposed: Vec<_> = changes.removed_poses.read().collect();
+        let meshes = changes.meshes.iter().chain(unposed.iter().filter_map(|it| changes.all_meshes.get(*it).ok()));
+        for (entity, mesh, world_from_local, visible, pose) in meshes {
+            let residual = pose.map_or(mesh.residual, |pose| pose.residual);
+            let world_from_mesh = visible.0.then(|| world_from_local.0 * Affine3A::from_mat4(residual));
             if mesh.is_changed() {
                 scene.set_object(key(entity), &mesh.shapes, world_from_mesh);
             } else {
                 scene.place_object(key(entity), world_from_mesh);
             }
         }
-        for (entity, light, world_from_local, visible) in &changes.lights {
+        let lights = changes.lights.iter().chain(unposed.iter().filter_map(|it| changes.all_lights.get(*it).ok()));
+        for (entity, light, world_from_local, visible, pose) in lights {
             if visible.0 {
-                scene.set_light(key(entity), &light, world_from_local.0);
+                scene.set_light(key(entity), &pose.and_then(|pose| pose.light).unwrap_or(*light), world_from_local.0);
             } else {
                 scene.remove_light(key(entity));
             }
@@ -81,6 +89,6 @@ impl Extractor {
 }
 
 /// Keys from 2⁶⁴ up are left for what is drawn without being in the world.
-fn key(entity: Entity) -> SceneKey {
+pub(super) fn key(entity: Entity) -> SceneKey {
     SceneKey(entity.to_bits().into())
 }

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use glam::UVec2;
+use sacbe_level::Look;
 use sacbe_render::{Gpu, Renderer, Scene};
 use sacbe_xr::{FrameTurn, SessionStatus, XrError};
 
@@ -159,7 +160,27 @@ impl<'a> FrameLoop<'a> {
         if !self.has_started {
             self.start();
         }
+        self.look_where_asked();
         Ok(())
+    }
+
+    fn look_where_asked(&mut self) {
+        let (size, content) = (self.size(), &mut self.viewer.content);
+        // Framing needs the meshes.
+        let Some(look) = content.look.take_if(|look| !matches!(look, Look::Frame(_)) || self.scene.is_complete())
+        else {
+            return;
+        };
+        let Some(camera) = super::looking::camera_for(&look, self.camera, &content.stage, &self.scene, size) else {
+            return;
+        };
+        match &mut self.vr {
+            Some(_) if matches!(look, Look::Follow(_)) => return,
+            Some(vr) => vr.standpoint = camera.standpoint(),
+            None => {}
+        }
+        (self.camera, self.has_started) = (camera, true);
+        self.redraw_window();
     }
 
     /// Without a `PlayerStart`, the level has arrived once it has something to show and all of it is loaded.

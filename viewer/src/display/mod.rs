@@ -4,6 +4,7 @@ mod camera;
 mod controllers;
 mod extract;
 mod frame_loop;
+mod looking;
 mod mirror;
 mod navigation;
 mod screenshots;

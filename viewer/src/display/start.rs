@@ -21,7 +21,7 @@ impl Standpoint {
         usable.min_by_key(|(_, id)| id.map(LevelId::get)).map(|(world_from_local, _)| Self::at(&world_from_local.0))
     }
 
-    fn at(world_from_local: &Affine3A) -> Self {
+    pub(super) fn at(world_from_local: &Affine3A) -> Self {
         let [back, up] = [Vec3::Z, Vec3::Y].map(|axis| world_from_local.transform_vector3(axis).normalize_or_zero());
         // Facing straight down, the top of the head shows the heading. Facing straight up, the chin does.
         let back = if back.y.abs() > 0.9999 { up * -back.y } else { back };

@@ -1,5 +1,6 @@
 //! The owner's end. It keeps its own copy of the level, and a thread for each viewer brings that viewer up to it.
 
+mod cues;
 mod pending;
 mod session;
 mod state;
@@ -9,7 +10,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::Duration;
 
-use sacbe_level::{AssetStore, Edit, EditError, Schema};
+use sacbe_level::{AssetStore, Edit, EditError, EntityId, Look, Pose, Schema};
 
 use crate::dial::Target;
 use crate::message::Role;
@@ -83,6 +84,16 @@ impl Publisher {
     /// Applies a batch whole or not at all, and takes from `assets` the bytes of those that it newly names.
     pub fn publish(&self, edits: Vec<Edit>, assets: &AssetStore) -> Result<(), EditError> {
         self.change(|state| state.publish(edits, assets))
+    }
+
+    /// Replaces all passing poses. A viewer that is behind gets only the latest.
+    pub fn set_poses(&self, poses: BTreeMap<EntityId, Pose>) {
+        self.change(|state| state.set_poses(poses));
+    }
+
+    /// Moves the camera of the viewer at `url`, or of each, once that viewer has the level.
+    pub fn look(&self, url: Option<&str>, look: &Look) {
+        self.change(|state| state.look(url, look));
     }
 
     /// While not ready, nothing is sent or compared, so a half-read scene cannot wipe a viewer that has the level.

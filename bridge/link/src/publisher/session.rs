@@ -4,14 +4,15 @@ use std::collections::{HashMap, VecDeque};
 use std::convert::Infallible;
 use std::time::{Duration, Instant};
 
-use sacbe_level::{Digest, EntityId};
+use sacbe_level::{Digest, EntityId, Look};
 
 use super::Shared;
+use super::cues::Cues;
 use super::pending::{Batch, Pending};
 use super::state::{Follower, Progress, Source};
 use super::uploads::{Upload, Uploads};
 use crate::dial::Target;
-use crate::message::{self, BucketSet, FromViewer, Hash64, ToViewer, WorldCheck};
+use crate::message::{self, BucketSet, CUES, FromViewer, Hash64, ToViewer, WorldCheck};
 use crate::socket::Socket;
 use crate::worker::{Poller, until_it_ends};
 use crate::{LinkError, lock};
@@ -72,17 +73,20 @@ struct Session<'a> {
     /// Each unacknowledged batch's revision and digest.
     in_flight: VecDeque<(u64, u64)>,
     uploads: Uploads,
+    /// `None` if the viewer is too old for them.
+    cues: Option<Cues>,
     has_settled: bool,
 }
 
 impl<'a> Session<'a> {
     fn new(url: &'a str, shared: &'a Shared) -> Self {
-        let (sending, revision, in_flight, uploads, has_settled) = Default::default();
-        Self { url, shared, phase: Phase::Uncompared, sending, revision, in_flight, uploads, has_settled }
+        let (sending, revision, in_flight, uploads, cues, has_settled) = Default::default();
+        Self { url, shared, phase: Phase::Uncompared, sending, revision, in_flight, uploads, cues, has_settled }
     }
 
     fn run(&mut self, target: &mut Target, poller: &mut Poller) -> Result<Infallible, LinkError> {
         let (mut socket, schema) = target.dial(poller)?;
+        self.cues = target.features.iter().any(|feature| feature == CUES).then(Cues::default);
         {
             let mut state = lock(&self.shared.state);
             let progress = Progress { verify_due: state.verify_on_connect, ..Progress::default() };
@@ -115,13 +119,15 @@ impl<'a> Session<'a> {
         let shared = self.shared;
         let mut guard = lock(&shared.state);
         let state = &mut *guard;
-        let Some(Follower { session: Some(progress), last_error, repairs, bytes_sent, assets_sent, .. }) =
+        let Some(Follower { session: Some(progress), last_error, look, repairs, bytes_sent, assets_sent, .. }) =
             state.followers.get_mut(self.url)
         else {
             return Err(LinkError::Closed);
         };
         *bytes_sent += socket.take_bytes_sent();
-        let result = work(self, View { source: &state.source, paused: state.paused, progress, repairs, assets_sent });
+        let result =
+            work(self, View { source: &state.source, paused: state.paused, progress, look, repairs, assets_sent });
+        progress.cue_due = self.cues.as_ref().is_some_and(|cues| !cues.is_settled(&state.source.poses, look.as_ref()));
         progress.idle = matches!(self.phase, Phase::Streaming) && self.in_flight.is_empty() && self.uploads.is_empty();
         if progress.is_settled() {
             (self.has_settled, *last_error) = (true, None);
@@ -154,7 +160,7 @@ impl<'a> Session<'a> {
         Ok(true)
     }
 
-    fn choose(&mut self, View { source, paused, progress, .. }: View<'_>) -> Option<Outgoing> {
+    fn choose(&mut self, View { source, paused, progress, look, .. }: View<'_>) -> Option<Outgoing> {
         let caught_up = progress.pending.is_empty() && self.in_flight.is_empty();
         match &mut self.phase {
             _ if paused => None,
@@ -168,7 +174,10 @@ impl<'a> Session<'a> {
                 self.in_flight.push_back((self.revision, batch.digest));
                 Some(Outgoing::Batch(batch))
             }
-            Phase::Streaming => self.uploads.next(&source.assets).map(Outgoing::Upload),
+            Phase::Streaming => match self.cues.as_mut().and_then(|cues| cues.next(&source.poses, look)) {
+                Some(cue) => Some(Outgoing::Json(ToViewer::Cue(cue))),
+                None => self.uploads.next(&source.assets).map(Outgoing::Upload),
+            },
         }
     }
 
@@ -190,6 +199,7 @@ impl<'a> Session<'a> {
                 self.in_flight.pop_front();
                 self.uploads.request(missing, &view.source.assets);
             }
+            (FromViewer::Cued {}, _) => self.cues.iter_mut().for_each(Cues::answered),
             (FromViewer::Chunk { bytes }, _) => self.uploads.chunk_arrived(bytes),
             (FromViewer::Stored(hash), _) => {
                 self.uploads.stored(hash);
@@ -218,6 +228,7 @@ struct View<'a> {
     source: &'a Source,
     paused: bool,
     progress: &'a mut Progress,
+    look: &'a mut Option<Look>,
     repairs: &'a mut u64,
     assets_sent: &'a mut u64,
 }

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
-use sacbe_level::{AssetHash, AssetStore, Edit, EditError, Level, Schema};
+use sacbe_level::{AssetHash, AssetStore, Edit, EditError, EntityId, Level, Look, Pose, Schema};
 
+use super::cues::Poses;
 use super::pending::Pending;
 use super::{ViewerState, ViewerStatus};
 use crate::limits;
@@ -24,6 +25,7 @@ pub(super) struct State {
 pub(super) struct Source {
     pub level: Level,
     pub assets: AssetStore,
+    pub poses: Poses,
     name_counts: HashMap<AssetHash, usize>,
     /// Named, but their bytes were not given or are past the limit.
     unsendable: HashSet<AssetHash>,
@@ -35,6 +37,8 @@ pub(super) struct Follower {
     pub session: Option<Progress>,
     pub last_error: Option<String>,
     pub schema: Option<Arc<Schema>>,
+    /// Still to be sent.
+    pub look: Option<Look>,
     pub repairs: u64,
     pub bytes_sent: u64,
     pub assets_sent: u64,
@@ -46,20 +50,35 @@ pub(super) struct Progress {
     /// The thread awaits no answer, and has nothing of its own to send.
     pub idle: bool,
     pub verify_due: bool,
+    pub cue_due: bool,
     pub verified: bool,
     /// Why the last verification failed.
     pub world_fault: Option<String>,
 }
 
 impl Progress {
+    /// Cues are no part of the level, so one that is under way takes nothing from this.
+    fn is_verified(&self) -> bool {
+        self.verified && self.idle && self.pending.is_empty() && !self.verify_due
+    }
+
     pub(super) fn is_settled(&self) -> bool {
-        self.idle && self.pending.is_empty() && !self.verify_due
+        self.idle && self.pending.is_empty() && !self.verify_due && !self.cue_due
     }
 }
 
 impl Follower {
     pub(super) fn new(signal: Arc<Signal>) -> Self {
-        Self { signal, session: None, last_error: None, schema: None, repairs: 0, bytes_sent: 0, assets_sent: 0 }
+        Self {
+            signal,
+            session: None,
+            last_error: None,
+            schema: None,
+            look: None,
+            repairs: 0,
+            bytes_sent: 0,
+            assets_sent: 0,
+        }
     }
 }
 
@@ -77,6 +96,24 @@ impl State {
             supplied.iter().for_each(|name| progress.pending.repeat_asset(name));
         }
         Ok(())
+    }
+
+    pub(super) fn set_poses(&mut self, poses: BTreeMap<EntityId, Pose>) {
+        if *self.source.poses != poses {
+            self.source.poses = poses.into();
+            self.followers.values_mut().filter_map(|it| it.session.as_mut()).for_each(|it| it.cue_due = true);
+        }
+    }
+
+    pub(super) fn look(&mut self, url: Option<&str>, look: &Look) {
+        for (_, follower) in self.followers.iter_mut().filter(|(its, _)| url.is_none_or(|url| url == *its)) {
+            // A jump that has yet to be sent stays one, or a headset would miss its start.
+            follower.look = Some(match (&follower.look, look) {
+                (Some(Look::Jump(_)), Look::Follow(viewpoint)) => Look::Jump(*viewpoint),
+                _ => look.clone(),
+            });
+            follower.session.iter_mut().for_each(|progress| progress.cue_due = true);
+        }
     }
 
     pub(super) fn verify(&mut self) {
@@ -110,7 +147,9 @@ impl State {
                 last_error: follower.last_error.clone().or_else(|| self.source.unsendable_asset()).or_else(fault),
                 schema: follower.schema.clone(),
                 synced,
-                verified: synced && progress.is_some_and(|progress| progress.verified),
+                verified: self.source.unsendable.is_empty()
+                    && !self.paused
+                    && progress.is_some_and(Progress::is_verified),
                 repairs: follower.repairs,
                 bytes_sent: follower.bytes_sent,
                 assets_sent: follower.assets_sent,

@@ -115,6 +115,7 @@ impl<'a> Connection<'a> {
                 self.downloads.cancel(hash);
                 return Ok(());
             }
+            (ToViewer::Cue(cue), Role::Owner) => (bytes, Request::Cue(cue)),
             (ToViewer::Snapshot { request, live }, _) => (BACKLOG_BYTES, Request::Snapshot { request, live }),
             (ToViewer::Play { request }, _) => (bytes, Request::Play { request }),
             (ToViewer::Stop { request }, _) => (bytes, Request::Stop { request }),

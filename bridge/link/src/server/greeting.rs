@@ -10,7 +10,7 @@ use tungstenite::http::StatusCode;
 
 use super::Shared;
 use super::connection::Connection;
-use crate::message::{FromViewer, Hello, Role, ToViewer, Welcome, decode_greeting};
+use crate::message::{CUES, FromViewer, Hello, Role, ToViewer, Welcome, decode_greeting};
 use crate::socket::{Socket, Stream, config};
 use crate::worker::Poller;
 use crate::{LinkError, PROTOCOL, limits};
@@ -56,7 +56,7 @@ fn read_hello(socket: &mut Socket<'_>, shared: &Shared, crowded: bool) -> Result
 fn welcome(shared: &Shared, hello: &Hello) -> FromViewer {
     FromViewer::Welcome(Welcome {
         protocol: PROTOCOL,
-        features: Vec::new(),
+        features: Vec::from_iter(hello.features.iter().find(|feature| *feature == CUES).cloned()),
         heartbeat_ms: shared.options.heartbeat.as_millis() as u64,
         schema_hash: shared.schema_hash,
         schema: (hello.schema_hash != Some(shared.schema_hash)).then(|| shared.schema.clone()),

@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use mio::Interest;
 use mio::net::TcpListener;
-use sacbe_level::{Asset, AssetHash, AssetStore, Edit, EditError, Level, Schema};
+use sacbe_level::{Asset, AssetHash, AssetStore, Cue, Edit, EditError, Level, Schema};
 
 use crate::worker::{Poller, Worker};
 use crate::{DEFAULT_PORT, LinkError, limits, lock};
@@ -44,6 +44,9 @@ pub trait Host {
 
     /// Makes the world agree with the level again.
     fn repair(&mut self);
+
+    /// Shows passing poses, and moves the camera. The level stays as it is.
+    fn cue(&mut self, cue: Cue);
 
     fn play(&mut self);
 

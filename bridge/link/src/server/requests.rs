@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, mpsc};
 use std::vec::IntoIter;
 
-use sacbe_level::{Asset, AssetHash, Digest, Edit, EntityId, Level};
+use sacbe_level::{Asset, AssetHash, Cue, Digest, Edit, EntityId, Level};
 use tungstenite::Message;
 
 use super::links::LinkIndex;
@@ -19,6 +19,7 @@ pub(super) enum Request {
     Apply { revision: u64, edits: Vec<Edit> },
     Propose { revision: u64, steps: Vec<Step> },
     Store(Asset),
+    Cue(Cue),
     Compare { digest: u64, read_back: bool },
     List { buckets: Vec<usize> },
     Snapshot { request: u64, live: bool },
@@ -101,6 +102,10 @@ impl<'a> Turn<'a> {
                 self.host.add_asset(asset);
                 self.assets_changed = true;
                 FromViewer::Stored(hash)
+            }
+            Request::Cue(cue) => {
+                self.host.cue(cue);
+                FromViewer::Cued {}
             }
             Request::Compare { digest, read_back } => self.compare(digest, read_back),
             Request::List { buckets } => return list(self.host.level(), &BucketSet::of(&buckets)),

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, unreachable_pub)]
 
 mod convergence;
+mod cues;
 mod publishing;
 mod refusals;
 mod scripts;

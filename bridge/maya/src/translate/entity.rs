@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3};
 use sacbe_level::components::{BuiltIn, Camera, Light, Mesh, Shape, Visibility};
-use sacbe_level::{Code, Diagnostic, Entity, Schema};
+use sacbe_level::{Code, Diagnostic, Entity, Pose, Schema};
 
 use super::clip::Recorder;
 use super::files::Files;
@@ -71,6 +71,16 @@ impl<'a> Reading<'a> {
 
         self.report_what_was_not_read();
         (entity, frames)
+    }
+
+    /// The part of the entity that a pose can change, and its frame.
+    pub(crate) fn pose(&mut self, node: View<'a>, ancestors: &[&[Frame]]) -> (Pose, Frame) {
+        let shapes = self.shapes(node);
+        let frame = self.frame(node, &shapes, ancestors);
+        let (transform, residual) = (frame.transform(), frame.residual());
+        let lit = shapes.iter().find_map(|shape| Some((*shape, light_kind(&shape.node.node_type)?)));
+        let light = lit.map(|(shape, kind)| self.light(shape, kind, residual.w_axis.truncate()));
+        (Pose { transform, visible: self.is_visible(node), residual, light }, frame)
     }
 
     /// Sorted by name, since Maya and a file need not list them alike.
@@ -142,8 +152,7 @@ impl<'a> Reading<'a> {
             typed_scale: DVec3::from(node.numbers("scale")),
             keeps_axes,
         };
-        let matrix = at(&node.node.matrices, self.sample).copied().unwrap_or_default();
-        Frame::new(parent_from_its_node * space.in_metres(matrix), &origin, space).unwrap_or_else(|| {
+        Frame::new(parent_from_its_node * space.in_metres(node.matrix()), &origin, space).unwrap_or_else(|| {
             let cause =
                 "its matrix is not finite, or it ignores a parent whose scale is zero, so it is put at its parent";
             self.report(Code::BadNode, node, "matrix", cause);

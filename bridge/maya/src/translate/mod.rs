@@ -11,6 +11,7 @@ mod frame;
 mod gameplay;
 mod geometry;
 mod optics;
+mod passing;
 mod reading;
 mod shading;
 #[cfg(test)]
@@ -32,7 +33,7 @@ use self::geometry::Meshes;
 use self::reading::{Notes, Reading};
 use crate::graph::{Graph, set_membership};
 use crate::node_types::Role;
-use crate::scene::{Node, NodeKey, Scene, Settings};
+use crate::scene::{Node, NodeKey, Passing, Scene, Settings};
 
 /// The most entities that a scene may expand to. A few lines of nested instances can ask for billions.
 pub const MAX_ENTITIES: u64 = 2_000_000;
@@ -80,6 +81,7 @@ pub struct Translator {
     instances: BTreeMap<DagPath, Instance>,
     /// The entities that read each node.
     readers: HashMap<NodeKey, BTreeSet<DagPath>>,
+    passing: HashMap<NodeKey, Passing>,
     stale: BTreeMap<DagPath, Reach>,
     /// Nodes whose paths are stale. They are looked up late, when all of a batch's nodes are in place.
     moved: BTreeMap<NodeKey, Reach>,
@@ -96,6 +98,7 @@ impl Translator {
             assets: HashMap::new(),
             instances: BTreeMap::new(),
             readers: HashMap::new(),
+            passing: HashMap::new(),
             stale: BTreeMap::new(),
             moved: BTreeMap::new(),
         };
@@ -170,6 +173,7 @@ impl Translator {
 
     /// Removes every node.
     pub fn clear(&mut self) {
+        self.passing.clear();
         let keys: Vec<_> = self.graph.scene.nodes.keys().copied().collect();
         keys.into_iter().for_each(|key| self.set_node(key, None));
     }

@@ -1,10 +1,13 @@
 //! Reads nodes on behalf of one entity, noting which it used and what could not be carried.
 
+use std::collections::HashMap;
+
+use glam::DMat4;
 use sacbe_level::{Asset, AssetPath, Code, Diagnostic};
 
 use crate::graph::Graph;
 use crate::node_types::{Kind, attributes_of};
-use crate::scene::{Attribute, Node, NodeKey};
+use crate::scene::{Attribute, Node, NodeKey, Passing};
 
 /// What translating one entity leaves behind, besides the entity.
 #[derive(Default)]
@@ -23,19 +26,22 @@ pub(crate) struct Reading<'a> {
     pub(crate) path: &'a [NodeKey],
     /// The index of the sample to read from whatever is keyed.
     pub(crate) sample: usize,
+    /// Read in place of what is authored, for a pose.
+    pub(crate) passing: Option<&'a HashMap<NodeKey, Passing>>,
     pub(crate) notes: Notes,
 }
 
 impl<'a> Reading<'a> {
     pub(crate) fn new(graph: &'a Graph, path: &'a [NodeKey]) -> Self {
-        Self { graph, path, sample: 0, notes: Notes::default() }
+        Self { graph, path, sample: 0, passing: None, notes: Notes::default() }
     }
 
     pub(crate) fn node(&mut self, key: NodeKey) -> Option<View<'a>> {
         if !self.notes.nodes.contains(&key) {
             self.notes.nodes.push(key);
         }
-        self.graph.node(key).map(|node| View { key, node, sample: self.sample })
+        let passing = self.passing.and_then(|all| all.get(&key));
+        self.graph.node(key).map(|node| View { key, node, sample: self.sample, passing })
     }
 
     /// The node that feeds `plug`, and the attribute that it feeds it from. Curves only drive a number.
@@ -79,12 +85,18 @@ pub(crate) struct View<'a> {
     pub(crate) key: NodeKey,
     pub(crate) node: &'a Node,
     sample: usize,
+    passing: Option<&'a Passing>,
 }
 
 impl<'a> View<'a> {
     pub(crate) fn get(self, name: &str) -> Option<&'a Attribute> {
         let sampled = self.node.samples.get(name).and_then(|samples| samples.get(self.sample));
-        sampled.or_else(|| self.node.attributes.get(name))
+        self.passing.and_then(|it| it.attributes.get(name)).or(sampled).or_else(|| self.node.attributes.get(name))
+    }
+
+    pub(crate) fn matrix(self) -> DMat4 {
+        let sampled = self.node.matrices.get(self.sample).or(self.node.matrices.last()).copied();
+        self.passing.and_then(|passing| passing.matrix).or(sampled).unwrap_or_default()
     }
 
     pub(crate) fn default_of(self, name: &str) -> Option<Kind> {

@@ -175,6 +175,13 @@ impl Scene {
         self.instances.batches().flat_map(|batch| batch.members.values().copied()).reduce(Bounds::union)
     }
 
+    /// Around one object, in the world, if it is drawn.
+    pub fn bounds_of(&self, key: SceneKey) -> Option<Bounds> {
+        let object = self.objects.get(&key)?;
+        let world_from_mesh = object.shown_at?;
+        object.parts.iter().map(|part| part.local_bounds.transformed(&world_from_mesh)).reduce(Bounds::union)
+    }
+
     /// The assets found to be missing or broken since the last call.
     pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
         std::mem::take(&mut self.assets.diagnostics)

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use sacbe_level::{Asset, AssetStore, Edit, EditError, Level};
+use sacbe_level::{Asset, AssetStore, Cue, Edit, EditError, Level};
 use sacbe_link::{Host, Server, ServerOptions};
 
 #[derive(Default)]
@@ -16,6 +16,7 @@ pub struct Memory {
     pub batches: Vec<Vec<Edit>>,
     /// The size of each asset that arrived, with the number of batches before it.
     pub arrivals: Vec<(usize, usize)>,
+    pub cues: Vec<Cue>,
     pub playing: bool,
     pub beyond_repair: bool,
     pub has_owner: bool,
@@ -54,6 +55,10 @@ impl Host for Memory {
         if !self.beyond_repair {
             self.world = self.level.clone();
         }
+    }
+
+    fn cue(&mut self, cue: Cue) {
+        self.cues.push(cue);
     }
 
     fn play(&mut self) {
