@@ -20,6 +20,7 @@ from .fields import FieldState, field_state, get_component, reset_field, schema,
 from .live.session import ViewerStatus
 from .panel.dock import show_panel
 from .selftest import self_test
+from .viewing import follow_camera, frame_selection, go_to_camera
 
 __all__ = [
     "FieldState",
@@ -34,7 +35,10 @@ __all__ = [
     "export_level",
     "field_state",
     "flush",
+    "follow_camera",
+    "frame_selection",
     "get_component",
+    "go_to_camera",
     "launch_viewer",
     "remove_component",
     "reset_field",

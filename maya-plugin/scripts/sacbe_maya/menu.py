@@ -9,7 +9,8 @@ from typing import Any
 from maya import cmds
 from sacbe import Error, _native
 
-from . import commands, editing, plugin, report
+from . import commands, editing, plugin, report, viewing
+from .live import camera
 from .panel.dock import show_panel
 from .project import project_root
 from .scene import surroundings
@@ -29,6 +30,10 @@ def create() -> None:
     _item(_MENU, "Connect To...", "Connect to a viewer at another address", _connect_to)
     _item(_MENU, "Disconnect", "Stop updating viewers; they keep the level", commands.disconnect)
     _item(_MENU, "Launch Viewer", "Start the viewer and connect to it", commands.launch_viewer)
+    _item(_MENU, "Go to Camera", "Move viewers and headsets to Maya's camera", viewing.go_to_camera)
+    follow: Any = report.guarded(viewing.follow_camera)
+    cmds.menuItem(parent=_MENU, label="Follow Camera", checkBox=camera.is_followed(), command=follow)
+    _item(_MENU, "Frame Selection", "Show the selection in viewers", viewing.frame_selection)
     cmds.menuItem(parent=_MENU, divider=True)
     _submenu("Add Component", _fill_add)
     _submenu("Remove Component", _fill_remove)

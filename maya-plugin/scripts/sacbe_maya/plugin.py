@@ -51,6 +51,7 @@ class Plugin:
                 self.launches.append(launch)
             else:
                 self.start_session().connect(url, None)
+                self.start_session().camera.jump(url)
 
     def close(self) -> None:
         editing.end_gestures()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 import time
 
 from maya.api import OpenMaya as om
@@ -13,6 +14,7 @@ from ..scene.nodes import NodeReader
 from ..scene.records import NodeRecord, Sliced
 from ..scene.registry import Registry
 from ..scene.surroundings import References, read_references, read_surroundings
+from .poses import Poser
 from .relation import Relation
 from .watcher import Watcher
 
@@ -32,6 +34,7 @@ class Mirror:
     def __init__(self, live: _native.LiveScene) -> None:
         self._live = live
         self._registry = Registry()
+        self._poser = Poser(self._registry)
         self._references: References | None = read_references()
         self._reader = NodeReader(self._registry, read_surroundings(self._references))
         self._batch = _native.SceneBatch()
@@ -44,6 +47,8 @@ class Mirror:
         #: When an instance goes, Maya's message has no valid path to the node that remains.
         self._placed = Relation()
         self._restless: set[int] = set()
+        #: Keyed nodes whose drag has paused.
+        self._released: dict[int, None] = {}
         self._catching_up: Sliced[None] | None = None
         self.last_edit = time.monotonic()
         #: When the last finished sweep began.
@@ -58,9 +63,11 @@ class Mirror:
 
     @property
     def is_behind(self) -> bool:
+        return self._has_marks() or not self._watcher.dirtied <= self._restless or self._catching_up is not None
+
+    def _has_marks(self) -> bool:
         watcher = self._watcher
-        has_marks = watcher.marked or watcher.added or watcher.strayed or watcher.played
-        return bool(has_marks) or not watcher.dirtied <= self._restless or self._catching_up is not None
+        return bool(self._released or watcher.marked or watcher.added or watcher.strayed or watcher.played)
 
     @property
     def is_sweeping(self) -> bool:
@@ -69,7 +76,8 @@ class Mirror:
     @property
     def is_proven(self) -> bool:
         """Whether all of the scene was read since the last edit that was seen."""
-        return self.swept_from is not None and self.swept_from >= self.last_edit and not self.is_behind
+        is_current = not self.is_behind and not self._poser.has_postponed
+        return is_current and self.swept_from is not None and self.swept_from >= self.last_edit
 
     def start_sweep(self) -> None:
         self._references = None
@@ -88,7 +96,23 @@ class Mirror:
             self._commit()
 
     def catch_up(self, deadline: float) -> None:
-        """Reads marked nodes until `deadline`, on the clock of `time.perf_counter`."""
+        """Reads marked nodes, and then poses, until `deadline` on the clock of `time.perf_counter`."""
+        with self._watcher.deaf():
+            self._watcher.marked.update(dict.fromkeys(self._poser.dragged_unannounced()))
+        self._read_edits(deadline)
+        self._released.update(self._poser.take_postponed(at_once=deadline == math.inf))
+        self._read_edits(deadline)
+        poses = _native.SceneBatch()
+        with self._watcher.deaf():
+            if self._poser.pose(poses, deadline):
+                self._live.commit(poses, False)
+
+    def path_keys(self, path: om.MDagPath) -> list[int]:
+        """Down to the path's last transform."""
+        keys = dag.path_keys(self._registry, path)
+        return [*keys, self._registry.key(path.node())] if path.node().hasFn(om.MFn.kTransform) else keys
+
+    def _read_edits(self, deadline: float) -> None:
         if not self.is_behind:
             return
         work, self._catching_up = self._catching_up or self._read_marked(), None
@@ -107,14 +131,11 @@ class Mirror:
 
     def _run(self, work: Sliced[None], deadline: float) -> Sliced[None] | None:
         """What is left of `work`."""
-        self._watcher.listening = False
-        try:
+        with self._watcher.deaf():
             for _ in work:
                 if time.perf_counter() >= deadline:
                     return work
-            return None
-        finally:
-            self._watcher.listening = True
+        return None
 
     def _commit(self, swept: bool = False) -> None:
         self._live.commit(self._batch, swept)
@@ -122,7 +143,7 @@ class Mirror:
 
     def _read_marked(self) -> Sliced[None]:
         watcher = self._watcher
-        while watcher.marked or watcher.added or watcher.strayed or watcher.dirtied or watcher.played:
+        while self._has_marks() or watcher.dirtied:
             yield from self._mark_arrivals()
             if watcher.played:
                 self.last_edit, watcher.played = time.monotonic(), False
@@ -130,8 +151,11 @@ class Mirror:
             marked = {**watcher.marked, **dict.fromkeys(watcher.dirtied - self._restless)}
             if watcher.hierarchy_changed:
                 marked.update(self._placed.effects(marked))
-            watcher.marked, watcher.dirtied, watcher.hierarchy_changed = {}, set(), False
             marked.update(self._driven.effects(marked))
+            if not watcher.hierarchy_changed:
+                self._poser.postpone(marked)
+            marked.update(self._released)
+            watcher.marked, watcher.dirtied, watcher.hierarchy_changed, self._released = {}, set(), False, {}
             began = next(self._reading_numbers)
             pending = list(marked)
             for key in pending:
@@ -213,6 +237,7 @@ class Mirror:
     def _keep(self, key: int, record: NodeRecord | None) -> None:
         drivers = record.drivers if record else set()
         self._batch.set_node(key, record)
+        self._poser.track(key, record.keyed if record else None)
         self._driven.set_causes(key, drivers)
         for driver in drivers:
             self._watcher.watch(driver)

@@ -16,6 +16,8 @@ from sacbe import Error, _native
 from .. import report
 from ..callbacks import Callbacks
 from ..project import ProjectSchema
+from ..scene import dag
+from .camera import CameraFollower
 from .mirror import Mirror
 
 _TICK_SECS = 1 / 60
@@ -64,6 +66,7 @@ class Session:
         self._on_poll = on_poll
         self._live = _native.LiveScene(self._schema)
         self._mirror: Mirror | None = Mirror(self._live)
+        self.camera = CameraFollower(self._live)
         self._file_operations = 0
         self._ticks_suspended = 0
         self._is_ticking = False
@@ -84,9 +87,9 @@ class Session:
             return
         add(lambda callback: om.MTimerMessage.addTimerCallback(_TICK_SECS, callback), self._on_timer)
         # The timer stalls while the artist scrubs or drags. These two do not.
-        add(om.MDGMessage.addForceUpdateCallback, self._while_busy)
+        add(om.MDGMessage.addForceUpdateCallback, lambda *_: self._tick(is_idle=False))
         for panel in cmds.getPanel(type="modelPanel") or []:
-            add(functools.partial(omui.MUiMessage.add3dViewPostRenderMsgCallback, panel), self._while_busy)
+            add(functools.partial(omui.MUiMessage.add3dViewPostRenderMsgCallback, panel), self._after_redraw)
 
     def close(self) -> None:
         self._callbacks.remove_all()
@@ -121,6 +124,11 @@ class Session:
     def diagnostics(self) -> list[report.Diagnostic]:
         return list(self._live.diagnostics())
 
+    def frame(self, paths: list[str]) -> None:
+        mirror = self._current_mirror()
+        mirror.catch_up(math.inf)
+        self._live.frame([mirror.path_keys(dag.path_named(path)) for path in paths])
+
     def flush(self, timeout: float, sweep: bool) -> None:
         """Does now what the timer does in slices, and waits for every viewer."""
         self._file_operations = 0
@@ -130,10 +138,12 @@ class Session:
             self._follow_schema()
             mirror.poll_surroundings()
             mirror.catch_up(math.inf)
+            self.camera.follow()
             if sweep:
                 mirror.start_sweep()
             if sweep or mirror.swept_from is None:
                 mirror.sweep(math.inf)
+                mirror.catch_up(math.inf)
             if not self._live.wait(max(0.0, deadline - time.monotonic())):
                 behind = [it for it in self._live.viewers() if it["state"] != "synced" or it["error"]]
                 causes = "; ".join(f"{it['url']}: {it['error'] or 'no answer'}" for it in behind)
@@ -170,7 +180,7 @@ class Session:
                 self._resume()
         self._tick(is_idle=True)
 
-    def _while_busy(self, *_: object) -> None:
+    def _after_redraw(self, *_: object) -> None:
         if time.monotonic() - self._last_tick >= _TICK_SECS / 2:
             self._tick(is_idle=False)
 
@@ -182,6 +192,7 @@ class Session:
             started, mirror = time.perf_counter(), self._current_mirror()
             had_edits = mirror.is_behind
             mirror.catch_up(started + _EDIT_BUDGET_SECS)
+            self.camera.follow()
             if is_idle and (not had_edits or mirror.swept_from is None):
                 self._do_idle_work(mirror, started)
         finally:

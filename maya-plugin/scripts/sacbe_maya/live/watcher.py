@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from maya.api import OpenMaya as om
@@ -30,8 +30,7 @@ class Watcher:
         self.hierarchy_changed = False
         #: Whether a frame was played. Maya sends no attribute messages then, though the artist can still edit.
         self.played = False
-        #: Off while the plug-in reads, because evaluating a plug sends messages too.
-        self.listening = True
+        self._listening = True
         self._per_node: dict[int, list[Any]] = {}
         self._global = callbacks.Callbacks()
         add = self._global.add
@@ -43,6 +42,15 @@ class Watcher:
             add(om.MDagMessage.addAllDagChangesCallback, self._on_hierarchy)
             add(oma.MAnimMessage.addAnimCurveEditedCallback, self._on_curves)
             add(om.MDGMessage.addTimeChangeCallback, self._on_time)
+
+    @contextlib.contextmanager
+    def deaf(self) -> Iterator[None]:
+        """For while the plug-in reads, because evaluating a plug sends messages too."""
+        self._listening = False
+        try:
+            yield
+        finally:
+            self._listening = True
 
     def watch(self, key: int) -> None:
         node = None if key in self._per_node else self._registry.node(key)
@@ -71,11 +79,11 @@ class Watcher:
 
     def _on_attribute(self, message: int, _plug: object, _other: object, key: int) -> None:
         only_evaluated = message & ~om.MNodeMessage.kIncomingDirection == om.MNodeMessage.kAttributeEval
-        if self.listening and not only_evaluated:
+        if self._listening and not only_evaluated:
             self.marked[key] = None
 
     def _on_dirty(self, _node: object, plug: om.MPlug, key: int) -> None:
-        is_news = self.listening and key not in self.dirtied
+        is_news = self._listening and key not in self.dirtied
         if is_news and not plug.partialName(useLongNames=True).startswith(_PLACEMENT_PREFIXES):
             self.dirtied.add(key)
 

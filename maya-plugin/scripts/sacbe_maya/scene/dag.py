@@ -66,6 +66,13 @@ def unique_name(node: om.MObject) -> str:
     return str(om.MFnDependencyNode(node).name())
 
 
+def path_named(name: str) -> om.MDagPath:
+    selection = om.MSelectionList()
+    selection.add(name)
+    path: om.MDagPath = selection.getDagPath(0)
+    return path
+
+
 def node_named(name: str) -> om.MObject:
     selection = om.MSelectionList()
     selection.add(name)

@@ -12,7 +12,7 @@ from sacbe import _native
 
 from . import dag, plugs
 from .meshes import read_mesh
-from .records import NodeRecord, Sliced, Surroundings
+from .records import Keyed, NodeRecord, Sliced, Surroundings
 from .registry import Registry
 from .upstream import Timing, at_frame, is_curve_of_time, upstream_of
 
@@ -75,10 +75,12 @@ class NodeReader:
         with at_frame(first if record.restless else None):
             record.attributes = {name: get(described.findPlug(name, False)) for name, get in getters.items() if get}
             record.matrices = [local_matrix(node)] if is_transform else []
-        if upstream.timing is not Timing.MOVING:
-            return
         sampled = {name: get for name, get in getters.items() if get and name in driven}
         moves = is_transform and not _MATRIX_INPUTS.isdisjoint(driven)
+        if record.restless and is_dag and not node.hasFn(om.MFn.kMesh):
+            record.keyed = Keyed(sampled, is_transform, moving=upstream.timing is Timing.MOVING)
+        if upstream.timing is not Timing.MOVING:
+            return
         record.samples = {name: [record.attributes[name]] for name in sampled}
         for step in range(1, min(int(last - first + 1e-6) + 1, _native.MAX_SAMPLES)):
             yield

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
-from typing import TypeVar, Union
+from typing import Any, TypeVar, Union
 
 T = TypeVar("T")
 #: Work that can be put down at each `yield`, so that Maya stays usable. The scene may have changed when it resumes.
@@ -31,6 +31,16 @@ class MeshRecord:
 
 
 @dataclass
+class Keyed:
+    """What time drives on a node, and so what to read for its pose."""
+
+    getters: dict[str, Callable[[Any], Value]]
+    matrix: bool
+    #: Otherwise it holds one value, and leaves that only while it is dragged.
+    moving: bool
+
+
+@dataclass
 class NodeRecord:
     node_type: str
     name: str
@@ -50,6 +60,7 @@ class NodeRecord:
     drivers: set[int] = field(default_factory=set)
     #: Whether Maya dirties the node without its record changing: when time passes, or a deformer moves.
     restless: bool = False
+    keyed: Keyed | None = None
 
     def needs(self) -> set[int]:
         """The nodes that translation looks up from this one."""

@@ -1,0 +1,51 @@
+"""Commands that move the viewers' cameras."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from maya import cmds
+from sacbe import Error
+
+from . import plugin
+from .live.camera import FOLLOW_SETTING
+from .live.session import Session
+
+
+def _session() -> Session:
+    session = plugin.loaded().session
+    if session is None:
+        raise Error("no viewer is connected")
+    return session
+
+
+def follow_camera(follow: bool = True) -> None:
+    """Has each viewer's window follow Maya's active camera, now and in later sessions. Headsets stay where they are."""
+    session = plugin.loaded().session
+    cmds.optionVar(intValue=(FOLLOW_SETTING, int(follow)))
+    if session is not None:
+        session.camera.switch(follow)
+
+
+def go_to_camera() -> None:
+    """Moves each viewer, headsets too, to Maya's active camera."""
+    if not _session().camera.jump(None):
+        raise Error("Maya has no viewport to take a camera from")
+
+
+def frame_selection(nodes: str | Iterable[str] | None = None) -> None:
+    """Has each viewer frame `nodes`, or the selection, or with neither the whole level."""
+    names = (
+        cmds.ls(selection=True, long=True, objectsOnly=True)
+        if nodes is None
+        else [nodes]
+        if isinstance(nodes, str)
+        else nodes
+    )
+    paths = []
+    for name in names or []:
+        found = cmds.ls(name, long=True) or []
+        if not found:
+            raise Error(f"there is no node {name!r}")
+        paths += [path for path in found if path.startswith("|")]
+    _session().frame(paths)
