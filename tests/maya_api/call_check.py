@@ -1,6 +1,7 @@
 """Finds calls in Python source that the published descriptions of Maya do not allow."""
 
 import ast
+import functools
 
 import published
 
@@ -123,8 +124,7 @@ class _Checker:
         scope = variable
         while scope := self.parents.get(scope):
             if isinstance(scope, (ast.FunctionDef, ast.Lambda, ast.Module)):
-                found = [it for it in ast.walk(scope) if isinstance(it, ast.arg) and it.arg == variable.id]
-                found += [it for it in ast.walk(scope) if isinstance(it, ast.Name) and it.id == variable.id]
+                found = _names_in(scope).get(variable.id, [])
                 if any(map(_binds, found)):
                     return found
         return []
@@ -163,6 +163,15 @@ class _Checker:
 
 
 _USES_A_VALUE = (ast.BoolOp, ast.UnaryOp, ast.BinOp, ast.Compare, ast.FormattedValue, ast.Attribute, ast.Subscript)
+
+
+@functools.cache
+def _names_in(scope):
+    found = {}
+    for node in ast.walk(scope):
+        if isinstance(node, (ast.Name, ast.arg)):
+            found.setdefault(node.id if isinstance(node, ast.Name) else node.arg, []).append(node)
+    return found
 
 
 def _binds(node):

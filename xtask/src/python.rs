@@ -27,13 +27,13 @@ impl Python {
         Ok(python)
     }
 
-    /// A second environment, with the Python and the Qt of Maya 2023.
-    pub(crate) fn of_maya_2023() -> Result<Self> {
-        let python = Self { venv: folder("SACBE_VENV_2023", target().join("venv-2023")) };
+    /// Another environment, with the Python and the Qt binding of that year's Maya.
+    pub(crate) fn of_maya(year: u32, version: &str, qt: &str) -> Result<Self> {
+        let python = Self { venv: folder(&format!("SACBE_VENV_{year}"), target().join(format!("venv-{year}"))) };
         if !python.module("pip").arg("--version").works() {
-            python_3_9()?.args(["-m", "venv"]).arg(&python.venv).run()?;
+            find_python(version)?.args(["-m", "venv"]).arg(&python.venv).run()?;
         }
-        python.install(&["pillow", "PySide2", "pytest"])?;
+        python.install(&["pillow", qt, "pytest"])?;
         Ok(python)
     }
 
@@ -91,19 +91,21 @@ impl Python {
 }
 
 /// From the PATH, else from pyenv, else from conda-forge.
-fn python_3_9() -> Result<Command> {
-    let conda = target().join("python-3.9");
+fn find_python(version: &str) -> Result<Command> {
+    let conda = target().join(format!("python-{version}"));
     let in_prefix = |prefix: &Path| program(prefix.join(if cfg!(windows) { "python.exe" } else { "bin/python" }));
-    let pyenv = command("pyenv prefix 3.9").read().unwrap_or_default();
-    let candidates =
-        || [command("python3.9"), command("py -3.9"), in_prefix(pyenv.trim().as_ref()), in_prefix(&conda)].into_iter();
-    let is_fit = ["-c", "import ensurepip, sys; sys.exit(sys.version_info[:2] != (3, 9))"];
-    let found = candidates().position(|mut python| python.args(is_fit).works());
+    let pyenv = command("pyenv prefix").arg(version).read().unwrap_or_default();
+    let candidates = || {
+        let (named, launched) = (command(&format!("python{version}")), command(&format!("py -{version}")));
+        [named, launched, in_prefix(pyenv.trim().as_ref()), in_prefix(&conda)].into_iter()
+    };
+    let is_fit = format!("import ensurepip, sys; sys.exit(not sys.version.startswith('{version}.'))");
+    let found = candidates().position(|mut python| python.args(["-c", &is_fit]).works());
     if let Some(python) = found.and_then(|place| candidates().nth(place)) {
         return Ok(python);
     }
-    ensure!(command("micromamba --version").works(), "found no Python 3.9, and no micromamba to install it with");
-    let mut create = command("micromamba create --yes --quiet --override-channels --channel conda-forge python=3.9");
-    create.arg("--prefix").arg(&conda).run()?;
+    ensure!(command("micromamba --version").works(), "found no Python {version}, and no micromamba to install it with");
+    let mut create = command("micromamba create --yes --quiet --override-channels --channel conda-forge");
+    create.arg(format!("python={version}")).arg("--prefix").arg(&conda).run()?;
     Ok(in_prefix(&conda))
 }

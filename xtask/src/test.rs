@@ -37,24 +37,44 @@ pub(crate) fn test(pytest_arguments: &[&str]) -> Result<()> {
         _ => Ok(()),
     };
     let end_to_end = pytest.args(pytest_arguments).envs(settings.clone()).run();
-    let as_in_2023 = if pytest_arguments.is_empty() { test_as_in_maya_2023(settings) } else { Ok(()) };
+    let in_other_pythons = match pytest_arguments {
+        [] => test_as_in_maya_2023(&settings).and(test_as_in_maya_2027(&settings)),
+        _ => Ok(()),
+    };
     if let Some(left_out) = left_out {
         eprintln!("{left_out}");
     }
-    rust.and(end_to_end).and(as_in_2023)
+    rust.and(end_to_end).and(in_other_pythons)
 }
 
 /// The plug-in's tests again, on Python 3.9 and PySide2.
-fn test_as_in_maya_2023(settings: Vec<(&str, PathBuf)>) -> Result<()> {
-    match Python::of_maya_2023() {
-        // One build of the extension serves every version of Python.
-        Ok(python) => python.module("pytest").arg("tests/plugin").env("PYTHONPATH", root().join("python")).envs(settings).run(),
+fn test_as_in_maya_2023(settings: &[(&str, PathBuf)]) -> Result<()> {
+    match Python::of_maya(2023, "3.9", "PySide2") {
+        Ok(python) => pytest_in(&python, "tests/plugin", settings),
         Err(error) if is_ci() => Err(error.context("CI needs Python 3.9 and PySide2")),
         Err(error) => {
             eprintln!("The plug-in's tests on Python 3.9 and PySide2 were left out: {error:#}");
             Ok(())
         }
     }
+}
+
+/// A few of them on Python 3.13. The self-test alone reaches most of the plug-in and the extension.
+fn test_as_in_maya_2027(settings: &[(&str, PathBuf)]) -> Result<()> {
+    let few = "tests/plugin/test_self_test.py tests/plugin/test_menu.py -k parallel";
+    match Python::of_maya(2027, "3.13", "PySide6-Essentials") {
+        Ok(python) => pytest_in(&python, few, settings),
+        Err(error) => {
+            eprintln!("The plug-in's tests on Python 3.13 were left out: {error:#}");
+            Ok(())
+        }
+    }
+}
+
+fn pytest_in(python: &Python, arguments: &str, settings: &[(&str, PathBuf)]) -> Result<()> {
+    let mut pytest = python.module("pytest");
+    // One build of the extension serves every version of Python.
+    pytest.args(arguments.split(' ')).env("PYTHONPATH", root().join("python")).envs(settings.iter().cloned()).run()
 }
 
 fn xr_runtime() -> Result<PathBuf> {

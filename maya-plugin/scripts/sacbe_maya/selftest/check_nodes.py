@@ -24,8 +24,8 @@ def uuids(lab: Lab) -> object:
     cmds.file(file, open=True, force=True)
     kept["reopened"] = uuid("b") == original
     cmds.duplicate("b", name="copy")
-    cmds.file(file, i=True, namespace="in")
-    return {**kept, "duplicate": uuid("copy") == original, "imported": uuid("in:b") == original}
+    cmds.file(file, i=True, namespace="imported")
+    return {**kept, "duplicate": uuid("copy") == original, "imported": uuid("imported:b") == original}
 
 
 @check({"deleted": [True, False], "same node": True, "same uuid": True})
