@@ -1,8 +1,9 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use pyo3::prelude::*;
-use sacbe_level::files;
+use sacbe_level::files::{self, FileError};
 use sacbe_maya::cache;
 use sacbe_maya::scene::{Node, NodeKey, Passing, Scene};
 use sacbe_maya::translate::Translator;
@@ -10,7 +11,27 @@ use sacbe_maya::translate::Translator;
 use super::record::{NodeRecord, PassingRecord, Surroundings, SurroundingsRecord};
 use super::schema::Schema;
 use crate::convert::serialize;
-use crate::error::{error, guard};
+use crate::error::{Error, error, guard};
+
+pyo3::create_exception!(sacbe_maya, MissingGeometry, Error, "An export was refused because it would lack geometry.");
+pyo3::create_exception!(sacbe_maya, Cancelled, Error, "An export was cancelled. The earlier one is whole.");
+
+/// Lets the main thread cancel an export that another runs.
+#[pyclass(module = "sacbe._native", frozen)]
+#[derive(Default)]
+pub(super) struct Cancellation(AtomicBool);
+
+#[pymethods]
+impl Cancellation {
+    #[new]
+    fn new() -> Self {
+        Self::default()
+    }
+
+    fn request(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
 
 /// What the plug-in has read from Maya: a whole scene, or the latest state of what changed. Using it empties it.
 #[pyclass(module = "sacbe._native")]
@@ -45,17 +66,25 @@ impl SceneBatch {
     }
 
     /// Writes the scene as a level file, and returns its diagnostics.
+    #[pyo3(signature = (path, schema, allow_missing, cancellation=None))]
     fn export<'py>(
         &mut self,
         py: Python<'py>,
         path: PathBuf,
         schema: &Schema,
         allow_missing: bool,
+        cancellation: Option<&Cancellation>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let (scene, schema) = (self.take_scene(), &schema.0);
         let export = || {
             let (level, _) = Translator::translate(scene, schema.clone()).map_err(error)?;
-            let of_format = files::write(&path, &level, schema, allow_missing).map_err(error)?;
+            let is_cancelled = || cancellation.is_some_and(|it| it.0.load(Ordering::Relaxed));
+            let written = files::write_unless(&path, &level, schema, allow_missing, &is_cancelled);
+            let of_format = written.map_err(|cause| match cause {
+                FileError::MissingGeometry { .. } => MissingGeometry::new_err(cause.to_string()),
+                FileError::Cancelled { .. } => Cancelled::new_err(cause.to_string()),
+                _ => error(cause),
+            })?;
             PyResult::Ok([sacbe_level::check(&level, schema), of_format].concat())
         };
         guard(|| serialize(py, &py.detach(export)?))

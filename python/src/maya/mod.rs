@@ -31,6 +31,9 @@ fn attributes_of(node_type: &str, is_dag: bool, is_transform: bool) -> Vec<(&'st
 
 pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("MAX_SAMPLES", sacbe_maya::scene::Settings::MAX_SAMPLES)?;
+    module.add("Cancelled", module.py().get_type::<batch::Cancelled>())?;
+    module.add("MissingGeometry", module.py().get_type::<batch::MissingGeometry>())?;
+    module.add_class::<batch::Cancellation>()?;
     module.add_class::<batch::SceneBatch>()?;
     module.add_class::<live::LiveScene>()?;
     module.add_class::<schema::Schema>()?;

@@ -16,6 +16,8 @@ pub enum FileError {
     UnknownFormat { path: PathBuf, expected: &'static str },
     #[error("{} was not written, because geometry would be missing:{}", path.display(), list(diagnostics))]
     MissingGeometry { path: PathBuf, diagnostics: Vec<Diagnostic> },
+    #[error("the export was cancelled, so {} is as it was", path.display())]
+    Cancelled { path: PathBuf },
 }
 
 fn list(diagnostics: &[Diagnostic]) -> String {

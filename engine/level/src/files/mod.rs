@@ -40,6 +40,19 @@ pub fn write(
     schema: &Schema,
     allow_missing: bool,
 ) -> Result<Vec<Diagnostic>, FileError> {
+    write_unless(path, loaded, schema, allow_missing, &|| false)
+}
+
+/// [`write`], which asks `is_cancelled` before it starts and again just before it replaces the earlier export.
+pub fn write_unless(
+    path: &Path,
+    loaded: &LoadedLevel,
+    schema: &Schema,
+    allow_missing: bool,
+    is_cancelled: &dyn Fn() -> bool,
+) -> Result<Vec<Diagnostic>, FileError> {
+    let go_on = || if is_cancelled() { Err(FileError::Cancelled { path: path.into() }) } else { Ok(()) };
+    go_on()?;
     let require_geometry = |diagnostics: Vec<Diagnostic>| match allow_missing || diagnostics.is_empty() {
         true => Ok(()),
         false => Err(FileError::MissingGeometry { path: path.into(), diagnostics }),
@@ -53,9 +66,10 @@ pub fn write(
     let (bytes, not_held) = match extension.as_str() {
         "sacbe" => (packed::to_bytes(loaded, schema).map_err(unwritable)?, Vec::new()),
         "glb" => gltf::to_bytes(loaded, schema).map_err(unwritable)?,
-        _ => return json::write(path, loaded).map(|()| Vec::new()),
+        _ => return json::write(path, loaded, &go_on).map(|()| Vec::new()),
     };
     require_geometry(not_held.iter().filter(|diagnostic| diagnostic.code.loses_geometry()).cloned().collect())?;
+    go_on()?;
     write_atomically(path, &bytes).map(|()| not_held)
 }
 

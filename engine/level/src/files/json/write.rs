@@ -32,10 +32,14 @@ pub(in crate::files) fn entity_to_value(id: EntityId, entity: &Entity) -> Value 
     json!({"id": id, "name": entity.name, "parent": entity.parent, "components": entity.components})
 }
 
-pub(in crate::files) fn write(path: &Path, loaded: &LoadedLevel) -> Result<(), FileError> {
+pub(in crate::files) fn write(
+    path: &Path,
+    loaded: &LoadedLevel,
+    go_on: &dyn Fn() -> Result<(), FileError>,
+) -> Result<(), FileError> {
     let assets = || loaded.level.assets().values().filter_map(|hash| loaded.assets.get(*hash));
     let mut folder = AssetFolder::of_level(path);
-    let written = folder.store(assets()).and_then(|()| write_atomically(path, &to_text(loaded)));
+    let written = folder.store(assets()).and_then(|()| go_on()).and_then(|()| write_atomically(path, &to_text(loaded)));
     let written = written.and_then(|()| folder.restore(assets()));
     folder.remove_unused();
     written
