@@ -5,6 +5,9 @@ import functools
 
 import published
 
+#: Their pages say that they edit unless queried, and Autodesk's examples give `edit` with their `create` flags.
+EDIT_BY_DEFAULT = {"keyframe"}
+
 
 class Unreadable(Exception):
     """Flags that cannot be known without running the code."""
@@ -78,7 +81,8 @@ class _Checker:
         flags = published.flags_of(command)
         for mode in {flags[it].long for it in given} & {"query", "edit"}:
             for flag in map(flags.get, given):
-                if flag.modes and mode not in flag.modes:
+                is_implied = mode == "edit" and command in EDIT_BY_DEFAULT and "create" in flag.modes
+                if flag.modes and mode not in flag.modes and not is_implied:
                     yield f"the flag {flag.long} of {command} has no {mode} mode"
 
     def _flags(self, keyword):
@@ -103,11 +107,13 @@ class _Checker:
 
     def _keys_of_variable(self, variable):
         keys, mentions = [], self._mentions(variable)
-        if not any(isinstance(getattr(it, "ctx", None), ast.Store) for it in mentions):
+        if not mentions:
             raise Unreadable(variable.id)
         for mention in mentions:
             use = self.parents[mention]
-            if isinstance(use, (ast.Assign, ast.AnnAssign, ast.AugAssign)) and use.value is not mention:
+            if getattr(use, "kwarg", None) is mention:
+                keys += self._keywords_given_to(self.parents[use], variable)
+            elif isinstance(use, (ast.Assign, ast.AnnAssign, ast.AugAssign)) and use.value is not mention:
                 keys += self._keys(use.value) if use.value else []
             elif isinstance(use, ast.Subscript):
                 keys += _texts(use.slice) if isinstance(use.ctx, ast.Store) else []
@@ -118,6 +124,17 @@ class _Checker:
             elif not (getattr(use, "attr", "") in ("items", "get") or getattr(use, "arg", "") is None):
                 raise Unreadable(variable.id)
         return keys
+
+    def _keywords_given_to(self, function, variable):
+        """Only of a function inside another, where all of its calls are in sight."""
+        outer = self.parents[function]
+        if not (isinstance(function, ast.FunctionDef) and isinstance(outer, ast.FunctionDef)):
+            raise Unreadable(variable.id)
+        calls = [self._call_of(it) for it in _names_in(outer).get(function.name, [])]
+        if not all(calls):
+            raise Unreadable(variable.id)
+        named = {it.arg for it in function.args.args + function.args.kwonlyargs}
+        return [flag for call in calls for it in call.keywords for flag in self._flags(it) if flag not in named]
 
     def _mentions(self, variable):
         """Of that name, in the innermost scope that binds it."""

@@ -31,6 +31,9 @@ def test_every_call_in_the_maya_module_is_one_that_maya_2023_has():
         ("f = {}\nf.update(lung=1)\ncmds.ls(**f)", "no flag lung"),
         ("f = {'lung': 1}\ng = {k: v for k, v in f.items() if v}\ncmds.ls(**g)", "no flag lung"),
         ("def run(**flags):\n cmds.ls(**flags)", "cannot be read"),
+        ("def f():\n def run(**flags):\n  cmds.ls(**flags)\n run(lung=1)", "no flag lung"),
+        ("def f():\n def run(**flags):\n  cmds.ls(**flags)\n return run", "cannot be read"),
+        ("cmds.keyframe(edit=True, keyframeCount=True)", "no edit mode"),
         ("f = {}\nfill(f)\ncmds.ls(**f)", "cannot be read"),
         ("cmds.ls(**{name: True})", "cannot be read"),
         ("getattr(cmds, name)()", "passed on"),
@@ -55,6 +58,7 @@ def test_good_calls_pass():
         "cmds.optionVar(query='name')\n"
         "cmds.undoInfo(q=True, state=True)\n"
         "om.MFnMesh(path).getUVs(om.MFnMesh(path).name())\n"
+        "cmds.keyframe('a.tx', edit=True, index=(1, 1), timeChange=2)\n"
         "om.MPlug().partialName(useLongNames=True)\n"
     )
     assert problems_in(IMPORTS + source) == []
