@@ -21,7 +21,7 @@ def pytest_collection_modifyitems(items):
 def project(request, tmp_path):
     """An empty scene in a new Maya project, with the plug-in loaded."""
     if IS_STANDIN:
-        standin.reset(standin.PRESETS[request.param], batch="gui" not in request.fixturenames)
+        standin.reset(standin.PRESETS.get(request.param, request.param), batch="gui" not in request.fixturenames)
     else:
         request.addfinalizer(reset_real_maya)
     root = tmp_path / "proyecto de Año"
@@ -43,6 +43,14 @@ def gui(project):
     """The stand-in's controls, once Maya has started and the menu is up."""
     standin.idle()
     return standin
+
+
+@pytest.fixture
+def clock(project, monkeypatch):
+    """Ask for it before `live`."""
+    from steady_clock import SteadyClock
+
+    return SteadyClock(monkeypatch)
 
 
 @pytest.fixture

@@ -78,6 +78,7 @@ def start_scene():
         use_default_shader(
             scene, "lambert1" if year < 2024 else "standardSurface1" if year < 2026 else "openPBR_shader1"
         )
+        scene.connect(scene.named("lambert1").plug("outColor"), scene.named("initialParticleSE").plug("surfaceShader"))
         scene.set(scene.named("defaultColorMgtGlobals").plug("wsn"), "ACEScg")
         for name in ("initialShadingGroup", "initialParticleSE"):
             scene.set(scene.named(name).plug("ro"), True)
