@@ -1,0 +1,84 @@
+"""Whatever ends a scene, a reference or the link leaves no callback or thread behind."""
+
+import os
+
+import pytest
+from levels import save_as
+from live_scene import cube
+from maya import cmds
+from maya.api import OpenMaya as om
+from maya.api import OpenMayaAnim as oma
+from maya.api import OpenMayaUI as omui
+
+import sacbe_maya
+
+
+def held(gui):
+    """Callbacks and threads. Only Linux lists the extension's threads."""
+    sacbe_maya.viewers() and sacbe_maya.flush()
+    return gui.callback_count(), len(os.listdir("/proc/self/task")) if os.path.isdir("/proc/self/task") else None
+
+
+def test_new_and_open_keep_nothing_of_the_scene_before(gui, live):
+    empty = held(gui)
+    cube("crate", history=True)
+    scene, with_crate = save_as(live.project / "scenes/a.ma"), held(gui)
+    assert with_crate[0] > empty[0]
+    for _ in range(3):
+        cmds.delete(cube("barrel"))
+        cmds.file(str(scene), open=True, force=True)
+        assert held(gui) == with_crate
+    cmds.file(new=True, force=True)
+    assert held(gui) == empty
+
+
+def test_reloading_and_unloading_a_reference_keep_nothing_of_its_nodes(gui, live):
+    cube("door", history=True)
+    door = save_as(live.project / "scenes/door.ma")
+    cmds.file(new=True, force=True)
+    cube("wall")
+    without = held(gui)
+    cmds.file(str(door), reference=True, namespace="a")
+    loaded = held(gui)
+    for _ in range(3):
+        cmds.file(loadReference="aRN")
+        assert held(gui) == loaded
+    cmds.file(unloadReference="aRN")
+    assert held(gui) == without
+
+
+def test_a_large_scenes_callbacks_are_removed_a_thousand_to_a_call(gui, live, monkeypatch):
+    for number in range(1100):
+        cmds.group(empty=True, name=f"node{number}")
+    sacbe_maya.flush()
+    sizes, remove = [], om.MMessage.removeCallbacks
+    monkeypatch.setattr(om.MMessage, "removeCallbacks", lambda ids: (sizes.append(len(ids)), remove(ids)))
+    cmds.file(new=True, force=True)
+    assert (sum(sizes) > 1100, len(sizes)) == (True, 3)
+
+
+@pytest.mark.parametrize(
+    ("owner", "name"),
+    [(oma.MAnimMessage, "addAnimCurveEditedCallback"), (om.MTimerMessage, "addTimerCallback"), (cmds, "upAxis")],
+    ids=["watching", "ticking", "reading"],
+)
+def test_a_connection_that_fails_halfway_leaves_nothing(gui, viewer, monkeypatch, owner, name):
+    def refuse(*_, **__):
+        raise RuntimeError("(kFailure): Unexpected Internal Failure")
+
+    before = held(gui)
+    with monkeypatch.context() as patch, pytest.raises(RuntimeError, match="kFailure"):
+        patch.setattr(owner, name, refuse)
+        sacbe_maya.connect(viewer.url)
+    assert held(gui)[0] == before[0]
+
+
+def test_a_viewport_that_was_never_shown_does_not_stop_the_connection(gui, viewer, link, monkeypatch):
+    def refuse(*_):
+        raise RuntimeError("(kInvalidParameter): There is no such view")
+
+    monkeypatch.setattr(omui.MUiMessage, "add3dViewPostRenderMsgCallback", refuse)
+    cube("crate")
+    sacbe_maya.connect(viewer.url)
+    sacbe_maya.flush()
+    assert [entity["name"] for entity in link.snapshot()["entities"]] == ["crate"]
