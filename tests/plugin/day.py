@@ -92,7 +92,7 @@ class Day:
         return f"{mesh}.f[{self.pick(range(cmds.polyEvaluate(mesh, face=True)))}]"
 
     def door(self):
-        return self.pick([path for path in self.paths("transform") if "Door" in sacbe_maya.components_on(path)])
+        return self.pick([path for path in self.paths("transform") if cmds.objExists(f"{path}.sacbe_Door")])
 
     def history(self):
         return {"constructionHistory": self.pick([True, False])}

@@ -11,22 +11,21 @@ class SteadyClock:
     """Each look at it takes half a millisecond, so a tick gets through a dozen slices."""
 
     def __init__(self, monkeypatch):
-        self.now = 1000.0
+        self.now, self.look_secs = 1000.0, 0.0005
         for name, module in list(sys.modules.items()):
             if name.startswith("sacbe_maya.live.") and hasattr(module, "time"):
                 monkeypatch.setattr(module, "time", self)
 
     def monotonic(self):
-        self.now += 0.0005
+        self.now += self.look_secs
         return self.now
 
     perf_counter = monotonic
 
     def idle_until_in_sync(self, gui):
         def is_in_sync():
-            for _ in range(20):
-                self.now += 0.02
-                gui.idle()
+            self.now += 0.1
+            self.finish_sweep(gui)
             return all(viewer.state == "in sync" for viewer in sacbe_maya.viewers())
 
         wait_for(is_in_sync, "the viewer to be in sync")

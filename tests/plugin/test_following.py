@@ -53,17 +53,18 @@ def test_a_node_deleted_and_brought_back_between_ticks_is_still_followed(live):
 
 @pytest.mark.parametrize("edit", ["delete", "reparent"])
 def test_no_edit_hides_a_node_from_the_first_sweep(gui, clock, project, viewer, edit):
+    clock.look_secs = 0.01  # One slice to a tick.
     cmds.group(cmds.group(cmds.group(empty=True, name="leaf"), name="twig"), name="branch")
-    roots = [cmds.group(empty=True, name=f"root{number}") for number in range(500)]
+    roots = [cmds.group(empty=True, name=f"root{number}") for number in range(100)]
     sacbe_maya.connect(viewer.url)
     if edit == "delete":
-        gui.idle(), gui.idle()
+        gui.idle(), gui.idle(), gui.idle()
         cmds.delete(roots[:3])
     else:
         for _ in range(20):
             gui.idle()
         cmds.parent("twig", roots[-1])
-    assert len(LiveScene(viewer, project).names()) == (500 if edit == "delete" else 503)
+    assert len(LiveScene(viewer, project).names()) == (100 if edit == "delete" else 103)
 
 
 def test_an_edit_during_playback_is_followed(gui, clock, live):

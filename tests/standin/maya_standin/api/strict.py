@@ -5,6 +5,8 @@ import inspect
 
 from ..application import maya, recorded
 
+_ABSENT = object()
+
 
 class Unknown(AttributeError, NotImplementedError):
     """A name that Maya does not have, or that the stand-in does not model."""
@@ -27,9 +29,9 @@ def _checked(function):
         if not fewest <= len(args) + len(kwargs) <= most:
             raise recorded(TypeError(f"wrong number of arguments for {function.__qualname__}"))
         for place, name, wanted in typed:
-            given = args[place : place + 1] or ([kwargs[name]] if name in kwargs else [])
-            if given and not isinstance(given[0], wanted):
-                raise recorded(TypeError(f"wrong type for {name} of {function.__qualname__}: {given[0]!r}"))
+            given = args[place] if place < len(args) else kwargs.get(name, _ABSENT)
+            if not isinstance(given, wanted) and given is not _ABSENT:
+                raise recorded(TypeError(f"wrong type for {name} of {function.__qualname__}: {given!r}"))
         return function(*args, **kwargs)
 
     return call

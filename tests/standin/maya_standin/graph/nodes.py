@@ -28,7 +28,7 @@ class Node:
         self.reference = None
         self.parents = []
         self.children = []
-        self._numbers = None
+        self._numbers = self._finished = None
         #: One of Maya's own DAG nodes, which only the API shows.
         self.hidden = False
         self.dynamic = []
@@ -51,7 +51,13 @@ class Node:
         return type_name in self.type.lineage
 
     def dynamic_attributes(self):
-        return [member for top in self.dynamic if top.finished for member in top.family()]
+        """It is kept until `forget_attributes`."""
+        if self._finished is None:
+            self._finished = [member for top in self.dynamic if top.finished for member in top.family()]
+        return self._finished
+
+    def forget_attributes(self):
+        self._finished = None
 
     def attributes(self):
         return self.type.attributes + self.dynamic_attributes()

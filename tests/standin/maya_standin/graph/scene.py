@@ -268,10 +268,12 @@ class Scene:
 
         def attach():
             siblings.insert(place, attribute)
+            node.forget_attributes()
             announce(notify.ATTRIBUTE_ADDED)
 
         def detach():
             announce(notify.ATTRIBUTE_REMOVED)
             siblings.remove(attribute)
+            node.forget_attributes()
 
         return attach, detach
