@@ -2,13 +2,13 @@
 
 import math
 
+import sacbe_maya
 from levels import save_as
 from live_scene import key, shade
 from maya import cmds
+from maya.api import OpenMaya as om
 from PIL import Image
 from test_components import door_fields, write_schema
-
-import sacbe_maya
 
 STEPS = {}
 STARTUP_CAMERAS = ("|persp", "|top", "|front", "|side")
@@ -27,6 +27,10 @@ def step(weight):
         return function
 
     return register
+
+
+def is_instanced(path):
+    return om.MSelectionList().add(path).getDagPath(0).isInstanced()
 
 
 class Day:
@@ -123,7 +127,12 @@ def rename(day):
 def reparent(day):
     node = day.transform(movable=True)
     if day.pick([True, True, False]):
-        cmds.parent(day.own_transform() if ":" in node else node, day.transform(), relative=True)
+        parent = day.transform()
+        involved = [parent, *(path for path in day.paths("dagNode") if f"{path}|".startswith(f"{node}|"))]
+        # The stand-in cannot save instances above or below a referenced node.
+        if any(":" in path for path in involved) and any(map(is_instanced, involved)):
+            raise NothingToDo
+        cmds.parent(node, parent, relative=True)
     else:
         cmds.parent(node, world=True, relative=True)
 

@@ -2,9 +2,8 @@
 
 import sys
 
-from viewer_process import wait_for
-
 import sacbe_maya
+from viewer_process import wait_for
 
 
 class SteadyClock:

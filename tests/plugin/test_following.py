@@ -1,13 +1,12 @@
 """Edits that are easy to miss, and things that only look like edits."""
 
 import pytest
+import sacbe_maya
 from levels import assert_routes_agree, export_from_file, save_as
 from live_scene import LiveScene, cube
 from maya import cmds
 from maya.api import OpenMaya as om
 from viewer_process import PROGRAM, entity_named, wait_for
-
-import sacbe_maya
 
 GREMLIN = PROGRAM.with_name("gremlin" + PROGRAM.suffix)
 
@@ -124,6 +123,18 @@ def test_a_node_under_a_referenced_one_is_saved_and_survives_a_reload(live):
     assert "vase" in live.names()
     cmds.file(loadReference="aRN")
     assert live.settled() == before
+
+
+def test_an_empty_foster_parent_is_no_entity(live):
+    cube("shelf")
+    shelf = save_as(live.project / "scenes/shelf.ma")
+    cmds.file(new=True, force=True)
+    cmds.file(str(shelf), reference=True, namespace="a")
+    cmds.parent(cube("vase"), "a:shelf")
+    cmds.file(unloadReference="aRN")
+    live.settled()
+    cmds.delete("vase")
+    assert live.names() == []
 
 
 def test_an_import_of_the_open_scene_adds_entities_of_its_own(live):

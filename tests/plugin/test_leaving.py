@@ -3,14 +3,13 @@
 import os
 
 import pytest
+import sacbe_maya
 from levels import save_as
 from live_scene import cube
 from maya import cmds
 from maya.api import OpenMaya as om
 from maya.api import OpenMayaAnim as oma
 from maya.api import OpenMayaUI as omui
-
-import sacbe_maya
 
 
 def held(gui):

@@ -2,7 +2,7 @@
 
 import pytest
 from levels import assert_routes_agree, export_from_maya, measure
-from live_scene import cube, shade
+from live_scene import cube, key, shade
 from maya import cmds
 from test_live_edits import assert_undo_and_redo_follow
 
@@ -51,6 +51,20 @@ def test_a_combined_mesh_follows_its_inputs_until_history_is_deleted(live):
     cmds.delete("both", constructionHistory=True)
     cmds.delete("crate", "lid")
     assert (areas(live), live.names()) == ({"both": 6 + 24}, ["both"])
+
+
+def test_the_cache_keeps_the_warning_that_history_is_animated(project):
+    cmds.polyUnite(cube("crate"), cube("lid"))
+    key("lid", "translateY", (1, 0), (5, 100))
+    assert assert_routes_agree(project).codes == ["not-carried"]
+
+
+def test_an_instance_keeps_its_faces_materials_when_saving_renumbers_it(project):
+    cmds.instance(cube("crate"), name="copy")
+    shade("copy.f[0]", (1, 0, 0))
+    cmds.group("crate", name="shelf")
+    export = assert_routes_agree(project)
+    assert [len(export.components(name)["Mesh"]["shapes"][0]["materials"]) for name in ("crate", "copy")] == [1, 2]
 
 
 def test_a_mesh_whose_faces_are_all_deleted_shows_nothing(live):

@@ -11,16 +11,15 @@ import zlib
 from dataclasses import fields, replace
 
 import pytest
+import sacbe
+import sacbe_maya
 from day import STEPS, Day, NothingToDo, reopen
 from levels import assert_routes_agree, export_from_maya
 from live_scene import LiveScene
 from maya import cmds
 from maya_host import standin
-from viewer_process import Viewer, wait_for
-
-import sacbe
-import sacbe_maya
 from sacbe_maya.editing import undo_step
+from viewer_process import Viewer, wait_for
 
 DAYS = int(os.environ.get("SACBE_DAYS", "0"))
 FIRST_SEED = int(os.environ.get("SACBE_FIRST_SEED", "0"))

@@ -5,13 +5,12 @@ import re
 import threading
 
 import pytest
+import sacbe_maya
 from levels import assert_routes_agree, export_from_maya, measure
 from live_scene import cube, shade
 from maya import cmds
 from maya_host import PLUGIN
 from viewer_process import ROOT, entity_named, wait_for
-
-import sacbe_maya
 
 TRAPS = {
     "relying on attributeChanged": """

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import math
 import time
@@ -75,7 +76,11 @@ class Session:
         self._said_diagnostics: set[str] = set()
         self._diagnostics_version = 0
         self._callbacks = Callbacks()
-        self._register()
+        try:
+            self._register()
+        except BaseException:
+            self.close()
+            raise
 
     def _register(self) -> None:
         add = self._callbacks.add
@@ -89,7 +94,9 @@ class Session:
         # The timer stalls while the artist scrubs or drags. These two do not.
         add(om.MDGMessage.addForceUpdateCallback, lambda *_: self._tick(is_idle=False))
         for panel in cmds.getPanel(type="modelPanel") or []:
-            add(functools.partial(omui.MUiMessage.add3dViewPostRenderMsgCallback, panel), self._after_redraw)
+            # Maya has no view for a panel that was never shown.
+            with contextlib.suppress(RuntimeError):
+                add(functools.partial(omui.MUiMessage.add3dViewPostRenderMsgCallback, panel), self._after_redraw)
 
     def close(self) -> None:
         self._callbacks.remove_all()

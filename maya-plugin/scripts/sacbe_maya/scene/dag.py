@@ -15,6 +15,8 @@ def is_scene_node(node: om.MObject) -> bool:
         return False
     if node.hasFn(om.MFn.kManipulator3D) or dag.name() == "groundPlane_transform":
         return False
+    if dag.typeName == "fosterParent":
+        return bool(dag.childCount())  # It stands in for an unloaded reference's nodes, if any had children.
     if not dag.isShared:
         return True
     # A startup camera's transform stays if something of the artist's hangs from it, such as a headlight.

@@ -1,5 +1,6 @@
 """Saves the scene as Maya ASCII."""
 
+import re
 from pathlib import Path
 
 from ..application import maya, not_modelled, scene
@@ -30,9 +31,36 @@ def _plug_name(plug):
     return f"{_name(names.plug_owner(plug))}.{plug.text(long=False, instance_index=False)}"
 
 
+def _paths_in_file(node, order):
+    """An instance's parents come back in the order in which the file gives them."""
+    if node is scene().world:
+        return [()]
+    parents = sorted(node.parents, key=lambda parent: order.get((parent, node), 0))
+    return [(*path, node) for parent in parents for path in _paths_in_file(parent, order)]
+
+
+def _renumbered(node, lines):
+    """Statements name an instance by the number that it will have when the file is read."""
+    if not node.is_a("mesh") or len(node.paths()) < 2:
+        return lines
+    order, seen = {}, set()
+
+    def visit(parent):
+        for child in parent.children:
+            order[parent, child] = len(order)
+            if child not in seen:
+                seen.add(child)
+                visit(child)
+
+    visit(scene().world)
+    later = {path: number for number, path in enumerate(_paths_in_file(node, order))}
+    numbers = {str(number): later[path] for number, path in enumerate(node.paths())}
+    return [re.sub(r'(?<="\.iog\[)\d+', lambda old: str(numbers.get(old[0], old[0])), line) for line in lines]
+
+
 def _body(node):
     lines = [f"addAttr {add_attr_flags(attribute)};" for attribute in node.dynamic_attributes()]
-    lines += set_attr_statements(node)
+    lines += _renumbered(node, set_attr_statements(node))
     if node.baked_mesh and not node.plug("inMesh").source:
         lines += mesh_statements(node)
     return [f"\t{line}" for line in lines + node.kept_statements]

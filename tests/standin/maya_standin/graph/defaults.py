@@ -45,7 +45,8 @@ def use_default_shader(scene, name):
     if not scene.by_name[name]:
         built_in(scene, name, "openPBRSurface")
     scene.set(scene.named("defaultRenderGlobals").plug("dss"), name)
-    scene.connect(scene.named(name).plug("outColor"), scene.named("initialShadingGroup").plug("surfaceShader"))
+    for group in ("initialShadingGroup", "initialParticleSE"):
+        scene.connect(scene.named(name).plug("outColor"), scene.named(group).plug("surfaceShader"))
 
 
 def _add_cameras(scene):
@@ -78,7 +79,6 @@ def start_scene():
         use_default_shader(
             scene, "lambert1" if year < 2024 else "standardSurface1" if year < 2026 else "openPBR_shader1"
         )
-        scene.connect(scene.named("lambert1").plug("outColor"), scene.named("initialParticleSE").plug("surfaceShader"))
         scene.set(scene.named("defaultColorMgtGlobals").plug("wsn"), "ACEScg")
         for name in ("initialShadingGroup", "initialParticleSE"):
             scene.set(scene.named(name).plug("ro"), True)
