@@ -33,7 +33,7 @@ def test_every_call_in_the_maya_module_is_one_that_maya_2023_has():
         ("def run(**flags):\n cmds.ls(**flags)", "cannot be read"),
         ("def f():\n def run(**flags):\n  cmds.ls(**flags)\n run(lung=1)", "no flag lung"),
         ("def f():\n def run(**flags):\n  cmds.ls(**flags)\n return run", "cannot be read"),
-        ("cmds.keyframe(edit=True, name=True)", "no edit mode"),
+        ("cmds.keyframe(query=True, relative=True)", "no query mode"),
         ("f = {}\nfill(f)\ncmds.ls(**f)", "cannot be read"),
         ("cmds.ls(**{name: True})", "cannot be read"),
         ("getattr(cmds, name)()", "passed on"),

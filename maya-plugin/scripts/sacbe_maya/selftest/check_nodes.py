@@ -181,6 +181,19 @@ def instances_are_one_node(_lab: Lab) -> object:
     return {"paths": len(numbers), "parents": len(dag.parents(shape)), "instance numbers": numbers}
 
 
+@check({"a": 1, "b": 2})
+def unrecorded_edits_keep_the_queues(_lab: Lab) -> object:
+    """An edit made under stateWithoutFlush leaves redo, and is not undone."""
+    first, second = group("a"), group("b")
+    put(f"{first}.translateX", 1)
+    cmds.undo()
+    cmds.undoInfo(stateWithoutFlush=False)
+    put(f"{second}.translateX", 2)
+    cmds.undoInfo(stateWithoutFlush=True)
+    cmds.redo()
+    return {name: plug(f"{name}.translateX").asDouble() for name in (first, second)}
+
+
 @check([None, "2.5"])
 def file_info_is_saved(lab: Lab) -> object:
     """fileInfo holds the scene's scale through a save."""
