@@ -1,5 +1,8 @@
 """Sacbe in Maya. Everything in its menu is a function here; `docs/maya.md` describes them."""
 
+from sacbe._native import Cancelled, MissingGeometry
+
+from .clipboard import copy_components, paste_components
 from .commands import (
     add_component,
     component_types,
@@ -16,23 +19,34 @@ from .commands import (
     viewers,
 )
 from .editing import Gesture
+from .exporting import export_on_save, set_export_on_save
 from .fields import FieldState, field_state, get_component, reset_field, schema, set_field
+from .finding import search_components, select_with
 from .live.session import ViewerStatus
+from .migration import Change, apply_migration, preview_migration
 from .panel.dock import show_panel
+from .preset_files import apply_preset, presets, save_preset
 from .selftest import self_test
 from .viewing import follow_camera, frame_selection, go_to_camera
 
 __all__ = [
+    "Cancelled",
+    "Change",
     "FieldState",
     "Gesture",
+    "MissingGeometry",
     "ViewerStatus",
     "add_component",
+    "apply_migration",
+    "apply_preset",
     "component_types",
     "components_on",
     "connect",
+    "copy_components",
     "diagnostics",
     "disconnect",
     "export_level",
+    "export_on_save",
     "field_state",
     "flush",
     "follow_camera",
@@ -40,11 +54,18 @@ __all__ = [
     "get_component",
     "go_to_camera",
     "launch_viewer",
+    "paste_components",
+    "presets",
+    "preview_migration",
     "remove_component",
     "reset_field",
+    "save_preset",
     "schema",
+    "search_components",
+    "select_with",
     "self_test",
     "set_editor_only",
+    "set_export_on_save",
     "set_field",
     "set_scale",
     "show_panel",

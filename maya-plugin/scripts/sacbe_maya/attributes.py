@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from maya import cmds
@@ -33,6 +33,18 @@ def parts(plug: om.MPlug) -> list[om.MPlug]:
 
 def plug_name(plug: om.MPlug) -> str:
     return f"{dag.unique_name(plug.node())}.{plugs.long_name(plug)}"
+
+
+def is_time_curve(node: om.MObject) -> bool:
+    """A driven key's curve takes something other than time."""
+    return str(om.MFnDependencyNode(node).typeName).startswith("animCurveT")
+
+
+def is_wired(node: str, attribute: str) -> bool:
+    """Whether it is keyed, driven or drives. An entity link is none of these."""
+    plug = plug_of(node, attribute)
+    is_link = plug.attribute().hasFn(om.MFn.kMessageAttribute)
+    return any(it.isSource or (it.isDestination and not is_link) for it in parts(plug))
 
 
 def read_all(node: str) -> dict[str, Any]:
@@ -77,18 +89,26 @@ def maya_type(node: str, attribute: str) -> str:
 
 def enum_labels(node: str, attribute: str) -> dict[int, str]:
     listed: Any = cmds.attributeQuery(attribute, node=node, listEnum=True)
+    return parse_labels((listed or [""])[0].split(":"))
+
+
+def parse_labels(spelled: Iterable[str]) -> dict[int, str]:
     labels, number = {}, -1
-    for item in filter(None, (listed or [""])[0].split(":")):
+    for item in filter(None, spelled):
         label, _, given = item.partition("=")
         number = int(given) if given else number + 1
         labels[number] = label
     return labels
 
 
-def set_enum_labels(node: str, attribute: str, labels: Mapping[int, str]) -> None:
+def spelled_labels(labels: Mapping[int, str]) -> list[str]:
+    """As `addAttr` takes them: `Swing`, or `Swing=4` after a gap."""
     numbered = enumerate(sorted(labels.items()))
-    text = ":".join(label if number == place else f"{label}={number}" for place, (number, label) in numbered)
-    cmds.addAttr(f"{node}.{attribute}", edit=True, enumName=text)
+    return [label if number == place else f"{label}={number}" for place, (number, label) in numbered]
+
+
+def set_enum_labels(node: str, attribute: str, labels: Mapping[int, str]) -> None:
+    cmds.addAttr(f"{node}.{attribute}", edit=True, enumName=":".join(spelled_labels(labels)))
 
 
 def set_value(node: str, attribute: str, value: Any) -> None:

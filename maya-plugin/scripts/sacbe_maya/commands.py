@@ -10,7 +10,7 @@ from typing import Any
 from maya import cmds
 from sacbe import Error, _native
 
-from . import components, editing, launcher, plugin, report
+from . import components, editing, exporting, launcher, plugin, report
 from .live.session import ViewerStatus
 from .scene import surroundings
 from .scene.whole import read_scene
@@ -111,9 +111,14 @@ def set_scale(scale: float) -> None:
     cmds.file(modified=True)
 
 
-def export_level(path: str | os.PathLike[str], *, allow_missing: bool = False) -> list[dict[str, Any]]:
-    """Writes the scene as a .json, .sacbe or .glb level, and returns its diagnostics."""
-    found = finish(read_scene()).export(os.fspath(path), plugin.loaded().schema.current(), allow_missing)
+def export_level(
+    path: str | os.PathLike[str], *, allow_missing: bool = False, progress: exporting.Progress | None = None
+) -> list[dict[str, Any]]:
+    """Writes the scene as a .json, .sacbe or .glb level, and returns its diagnostics.
+
+    `progress(stage, fraction)` is called about twenty times a second, and cancels by returning `False`.
+    """
+    found = exporting.export(os.fspath(path), plugin.loaded().schema.current(), allow_missing, progress)
     report.diagnostics(found)
     report.info(f"exported {path}" + (f", with {len(found)} diagnostics; see the Script Editor" if found else ""))
     return found

@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import functools
+from collections.abc import Mapping
+from typing import Any
+
 from maya import cmds
+from maya.api import OpenMaya as om
 from sacbe import Error, _native
 
 from . import attributes, stored
 from .attributes import Plan
-from .editing import has_attribute, require_room, require_settable
+from .editing import Edit, has_attribute, require_room, require_settable
+from .scene import dag, plugs
 from .stored import Stored
 
 EDITOR_ONLY = "sacbeEditorOnly"
@@ -18,6 +24,23 @@ def components_of(schema: _native.Schema, node: str) -> list[str]:
     return sorted(it.shown_name for it in stored.all_on(schema, node) if it.is_enabled)
 
 
+def holders(known: Mapping[str, Any], component: str, enabled_only: bool = False) -> list[str]:
+    """The objects that have a component under any of its names. Maya does the search, so no other node is visited."""
+    if not (component.isascii() and component.isalnum()):
+        raise Error(f"{component!r} is not the name of a component")
+    former = [it for it in known.get(component, {}).get("renamed_from", ()) if it not in known and it.isalnum()]
+    found = set()
+    for marker in (f"{plugs.PREFIX}_{name}" for name in (component, *former)):
+        for name in cmds.ls(f"*.{marker}", recursive=True, objectsOnly=True, long=True) or []:
+            node = dag.node_named(name)
+            described = om.MFnDependencyNode(node)
+            if node.hasFn(om.MFn.kTransform) and described.hasAttribute(marker):
+                switch = f"{marker}__enabled"
+                if not (enabled_only and described.hasAttribute(switch)) or described.findPlug(switch, False).asBool():
+                    found.add(dag.unique_name(node))
+    return sorted(found)
+
+
 def missing_plans(found: Stored) -> dict[str, list[Plan]]:
     """For each field that the node has under no name, its attributes."""
     declared = found.schema.components().get(found.name or "", {}).get("fields", ())
@@ -26,9 +49,14 @@ def missing_plans(found: Stored) -> dict[str, list[Plan]]:
 
 
 def add(schema: _native.Schema, nodes: list[str], component: str) -> None:
+    for edit in additions(schema, nodes, component):
+        edit()
+
+
+def additions(schema: _native.Schema, nodes: list[str], component: str) -> list[Edit]:
     """A node that has the component, under any name, keeps its values and gains the fields that it lacks."""
     whole: list[Plan] = list(schema.plan(component))
-    additions, disabled = [], []
+    edits: list[Edit] = []
     for node in nodes:
         found = stored.find(schema, node, component)
         if found is None:
@@ -39,12 +67,9 @@ def add(schema: _native.Schema, nodes: list[str], component: str) -> None:
             require_room(node, [plan["name"] for plan in plans])
             if not found.is_enabled:
                 require_settable(node, found.enabled)
-                disabled.append(found)
-        additions += [(node, plan) for plan in plans]
-    for node, plan in additions:
-        attributes.add(node, plan)
-    for found in disabled:
-        attributes.set_value(found.node, found.enabled, True)
+                edits.append(functools.partial(attributes.set_value, node, found.enabled, True))
+        edits += [functools.partial(attributes.add, node, plan) for plan in plans]
+    return edits
 
 
 def remove(schema: _native.Schema, nodes: list[str], component: str) -> None:

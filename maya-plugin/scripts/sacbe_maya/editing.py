@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from maya import cmds
 from maya.api import OpenMaya as om
 from sacbe import Error
 
 from .scene import dag
+
+#: A change that has been checked, and is yet to be made.
+Edit = Callable[[], object]
 
 
 @contextlib.contextmanager
@@ -20,6 +23,21 @@ def undo_step(name: str) -> Iterator[None]:
         yield
     finally:
         cmds.undoInfo(closeChunk=True)
+
+
+def perform(name: str, edits: list[Edit]) -> None:
+    """Makes `edits` as one undo step. Should Maya refuse one after all, those before it are taken back."""
+    before = cmds.undoInfo(query=True, undoName=True)
+    try:
+        with undo_step(name):
+            for edit in edits:
+                edit()
+    except (RuntimeError, Error) as cause:
+        # With an earlier step of the same name on top, or within a larger step, undo might take back something else.
+        if before != name and cmds.undoInfo(query=True, undoName=True) == name:
+            cmds.undo()
+            raise Error(f"{name} failed, and nothing has changed: {cause}") from cause
+        raise Error(f"{name} failed, and may be partly done: {cause}") from cause
 
 
 class Gesture:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,11 +12,9 @@ from maya.api import OpenMaya as om
 from sacbe import Error
 
 from . import attributes, editing, plugin, stored
+from .editing import Edit
 from .project import project_root
 from .stored import Stored
-
-#: A change that has been checked, and is yet to be made.
-Edit = Callable[[], object]
 
 
 @dataclass(frozen=True)
@@ -54,9 +52,7 @@ def set_field(component: str, field: str, value: Any, nodes: str | Iterable[str]
         with refusing(node, component, field):
             found = stored.require(current, node, component)
             edits += prepare(found, current.to_write(found.stored_name, field, value, root, True), field)
-    with editing.undo_step(f"Set {component}.{field}"):
-        for edit in edits:
-            edit()
+    editing.perform(f"Set {component}.{field}", edits)
 
 
 def reset_field(component: str, field: str, nodes: str | Iterable[str] | None = None) -> None:
@@ -82,19 +78,22 @@ def refusing(node: str, component: str, field: str) -> Iterator[None]:
 
 
 def state_of(found: Stored, field: str) -> FieldState:
-    parts = [it for name in found.attributes_of(field) for it in attributes.parts(attributes.plug_of(found.node, name))]
+    return _state(found.node, found.attributes_of(field), found.problems.get(field))
+
+
+def _state(node: str, names: list[str], problem: str | None = None) -> FieldState:
+    parts = [it for name in names for it in attributes.parts(attributes.plug_of(node, name))]
     inputs = [it for it in parts if it.isDestination and not it.attribute().hasFn(om.MFn.kMessageAttribute)]
-    are_keys = [is_time_curve(it.source().node()) for it in inputs]
-    return FieldState(any(it.isLocked for it in parts), any(are_keys), not all(are_keys), found.problems.get(field))
-
-
-def is_time_curve(node: om.MObject) -> bool:
-    """A driven key's curve takes something other than time."""
-    return str(om.MFnDependencyNode(node).typeName).startswith("animCurveT")
+    are_keys = [attributes.is_time_curve(it.source().node()) for it in inputs]
+    return FieldState(any(it.isLocked for it in parts), any(are_keys), not all(are_keys), problem)
 
 
 def require_free(found: Stored, field: str) -> None:
-    state = state_of(found, field)
+    require_free_attributes(found.node, found.attributes_of(field))
+
+
+def require_free_attributes(node: str, names: list[str]) -> None:
+    state = _state(node, names)
     if state.locked or state.driven:
         raise Error("it is locked" if state.locked else "it is driven by a connection")
 
@@ -102,33 +101,49 @@ def require_free(found: Stored, field: str) -> None:
 def prepare(found: Stored, write: Mapping[str, Any], field: str) -> list[Edit]:
     """The edits that store a value wherever the node keeps the field, which may be as an older schema had it."""
     field = _name_today(found, field)
-    node, plans, value = found.node, write["plans"], write["value"]
-    targets = {slot: editing.transforms(name)[0] for slot, name in enumerate(write["links"])}
     require_free(found, field)
-    if field in found.places:
-        name, links = found.places[field]
-        is_json, kind = name.endswith("__json"), attributes.maya_type(node, name)
-        new = [{**plans[-1], "name": links}] if is_json and targets and links not in found.values else []
-    else:
-        name, links, kind, new = plans[0]["name"], plans[-1]["name"], plans[0]["maya_type"], plans
-        is_json = name.endswith("__json")
-    if new:
-        editing.require_room(node, [plan["name"] for plan in new])
-    edits: list[Edit] = [functools.partial(attributes.add, node, plan) for plan in new]
-    if is_json:
-        edits.append(functools.partial(attributes.set_value, node, name, write["json"]))
-        if targets or (links != name and links in found.values):
-            edits.append(functools.partial(attributes.set_links, node, links, targets))
-    elif not holds(kind, value, bool(targets)):
-        raise Error(f"it is stored as a {kind}, which cannot hold {value!r}; migrate the scene that it comes from")
-    elif kind == "message":
-        edits.append(lambda: attributes.set_link(attributes.plug_of(node, name), targets.get(0)))
-    elif kind == "enum":
-        labels = dict(enumerate(plans[0]["labels"])) if new else attributes.enum_labels(node, name)
-        edits += _choose_label(found, field, name, labels, value)
-    else:
-        edits.append(functools.partial(attributes.set_value, node, name, value))
-    return edits
+    if field not in found.places:
+        editing.require_room(found.node, [plan["name"] for plan in write["plans"]])
+        return replace(found, field, write, [])
+    node, (name, links) = found.node, found.places[field]
+    if name.endswith("__json"):
+        edits = _store(found, field, write, name, links if links in found.values or write["links"] else None, {})
+        if write["links"] and links not in found.values:
+            editing.require_room(node, [links])
+            plan = {**write["plans"][-1], "name": links, "multi": True, "hidden": True}
+            edits.insert(0, functools.partial(attributes.add, node, plan))
+        return edits
+    kind = attributes.maya_type(node, name)
+    if holds(kind, write["value"], bool(write["links"])):
+        return _store(found, field, write, name, None, attributes.enum_labels(node, name) if kind == "enum" else {})
+    if attributes.is_referenced(node) or attributes.is_wired(node, name):
+        raise Error(f"it is stored as a {kind}, which cannot hold {write['value']!r}, and is referenced or connected")
+    editing.require_room(node, {plan["name"] for plan in write["plans"]} - {name})
+    return replace(found, field, write, [name])
+
+
+def replace(found: Stored, field: str, write: Mapping[str, Any], old_attributes: list[str]) -> list[Edit]:
+    """The edits that store a value in new attributes, as today's schema has them."""
+    plans = write["plans"]
+    edits: list[Edit] = [functools.partial(attributes.delete, found.node, name) for name in old_attributes]
+    edits += [functools.partial(attributes.add, found.node, plan) for plan in plans]
+    links = plans[1]["name"] if len(plans) > 1 else None
+    return edits + _store(found, field, write, plans[0]["name"], links, dict(enumerate(plans[0]["labels"])))
+
+
+def _store(
+    found: Stored, field: str, write: Mapping[str, Any], name: str, links: str | None, labels: dict[int, str]
+) -> list[Edit]:
+    node, value = found.node, write["value"]
+    targets = {slot: editing.transforms(it)[0] for slot, it in enumerate(write["links"]) if it is not None}
+    if name.endswith("__json"):
+        linking = [functools.partial(attributes.set_links, node, links, targets)] if links else []
+        return [functools.partial(attributes.set_value, node, name, write["json"]), *linking]
+    if labels:
+        return _choose_label(found, field, name, labels, value)
+    if value is None or write["links"]:
+        return [lambda: attributes.set_link(attributes.plug_of(node, name), targets.get(0))]
+    return [functools.partial(attributes.set_value, node, name, value)]
 
 
 def _name_today(found: Stored, field: str) -> str:

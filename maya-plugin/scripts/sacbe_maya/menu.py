@@ -9,16 +9,14 @@ from typing import Any
 from maya import cmds
 from sacbe import Error, _native
 
-from . import commands, editing, plugin, report, viewing
+from . import clipboard, commands, dialogs, editing, exporting, finding, plugin, preset_files, report, viewing
 from .live import camera
 from .panel.dock import show_panel
-from .project import project_root
 from .scene import surroundings
 from .selftest import self_test
 
 _MENU = "sacbeMenu"
 _ADDRESS_SETTING = "sacbeViewerAddress"
-_LEVEL_FILES = "Sacbe level (*.json);;Packed level (*.sacbe);;glTF binary (*.glb)"
 
 
 def create() -> None:
@@ -36,12 +34,20 @@ def create() -> None:
     _item(_MENU, "Frame Selection", "Show the selection in viewers", viewing.frame_selection)
     cmds.menuItem(parent=_MENU, divider=True)
     _submenu("Add Component", _fill_add)
+    _item(_MENU, "Search Components...", "Find a component by what it does, and add it", dialogs.search_and_add)
     _submenu("Remove Component", _fill_remove)
+    _item(_MENU, "Copy Components", "Remember the selected object's components", clipboard.copy_components)
+    _item(_MENU, "Paste Components", "Give the selection the copied components", clipboard.paste_components)
+    _item(_MENU, "Save Preset...", "Keep the selected object's components in the project", dialogs.save_preset)
+    _submenu("Apply Preset", _fill_presets)
+    _submenu("Select All With", _fill_select)
+    _item(_MENU, "Migrate Scene...", "See what the game's newer components change, and apply it", dialogs.migrate)
     _item(_MENU, "Mark Editor-Only", "Keep the selection out of the level", commands.set_editor_only)
     _item(_MENU, "Unmark Editor-Only", "Let the selection into the level", lambda: commands.set_editor_only(False))
     cmds.menuItem(parent=_MENU, divider=True)
     _item(_MENU, "Scene Scale...", "Correct a scene that is not modelled at its real size", _ask_scale)
-    _item(_MENU, "Export Level...", "Write the scene as a level file", _export)
+    _item(_MENU, "Export Level...", "Write the scene as a level file", dialogs.export)
+    _submenu("Export on Save", _fill_export_on_save)
     _item(_MENU, "Self-Test", "Check Sacbe against this Maya, apart from the open scene", self_test)
 
 
@@ -80,27 +86,35 @@ def _fill_remove(parent: str) -> None:
         cmds.menuItem(parent=parent, label="The selection has no components", enable=False)
 
 
+def _fill_presets(parent: str) -> None:
+    for name in (names := preset_files.presets()):
+        _item(parent, name, "Give the selection this preset", functools.partial(preset_files.apply_preset, name))
+    if not names:
+        cmds.menuItem(parent=parent, label="The project has no presets", enable=False)
+
+
+def _fill_select(parent: str) -> None:
+    for name in commands.component_types():
+        _item(parent, name, f"Select every object that has {name}", functools.partial(finding.select_with, name))
+
+
+def _fill_export_on_save(parent: str) -> None:
+    path = exporting.export_on_save()
+    _item(parent, "Choose File...", "Export this scene each time that it is saved", dialogs.choose_export_on_save)
+    if path:
+        stop = functools.partial(exporting.set_export_on_save, None)
+        _item(parent, f"Stop Exporting to {path}", "Save without exporting", stop)
+
+
 def _address() -> str:
     is_set = cmds.optionVar(exists=_ADDRESS_SETTING)
     return str(cmds.optionVar(query=_ADDRESS_SETTING)) if is_set else _native.DEFAULT_URL
 
 
-def _ask(title: str, message: str, text: str) -> str | None:
-    buttons: Any = ["OK", "Cancel"]
-    answer = cmds.promptDialog(
-        title=title,
-        message=message,
-        text=text,
-        button=buttons,
-        defaultButton="OK",
-        cancelButton="Cancel",
-        dismissString="Cancel",
-    )
-    return str(cmds.promptDialog(query=True, text=True)).strip() if answer == "OK" else None
-
-
 def _connect_to() -> None:
-    answer = _ask("Connect To", "The viewer's address and, after a space, its pairing token if it has one:", _address())
+    answer = dialogs.ask(
+        "Connect To", "The viewer's address and, after a space, its pairing token if it has one:", _address()
+    )
     if answer:
         url, _, token = answer.partition(" ")
         commands.connect(url, token.strip() or None)
@@ -110,18 +124,12 @@ def _connect_to() -> None:
 
 def _ask_scale() -> None:
     current = surroundings.file_info(surroundings.SCALE_KEY) or "1"
-    answer = _ask("Scene Scale", "A factor on all distances (100 if a metre is modelled as one centimetre):", current)
+    answer = dialogs.ask(
+        "Scene Scale", "A factor on all distances (100 if a metre is modelled as one centimetre):", current
+    )
     if answer:
         try:
             scale = float(answer)
         except ValueError:
             raise Error(f"{answer!r} is not a number such as 100 or 2.54") from None
         commands.set_scale(scale)
-
-
-def _export() -> None:
-    chosen = cmds.fileDialog2(
-        caption="Export Level", fileMode=0, fileFilter=_LEVEL_FILES, startingDirectory=str(project_root())
-    )
-    if chosen:
-        commands.export_level(chosen[0])

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 from maya import cmds, utils
 from maya.api import OpenMaya as om
-from sacbe import Error
+from sacbe import Error, _native
 
 from . import editing, report
 from .callbacks import Callbacks
+from .duplicates import DuplicateWatcher
 from .launcher import Launch
 from .live.session import Session
 from .project import ProjectSchema
@@ -21,12 +22,13 @@ if TYPE_CHECKING:
 
 class Plugin:
     def __init__(self) -> None:
-        self.schema = ProjectSchema()
+        self.schema = ProjectSchema(on_replaced=report.guarded(_announce_migration))
         self.session: Session | None = None
         self.launches: list[Launch] = []
         self.self_test: Watch | None = None
         self._callbacks = Callbacks()
-        hooks = SaveHooks()
+        self._duplicates = DuplicateWatcher(self._callbacks)
+        hooks = SaveHooks(self.schema)
         self._callbacks.on_scene(om.MSceneMessage.kBeforeSave, hooks.before_save)
         self._callbacks.on_scene(om.MSceneMessage.kAfterSave, hooks.after_save)
         self._callbacks.on_scene(om.MSceneMessage.kBeforeNew, editing.end_gestures)
@@ -55,6 +57,7 @@ class Plugin:
 
     def close(self) -> None:
         editing.end_gestures()
+        self._duplicates.close()
         self._callbacks.remove_all()
         if self.self_test is not None:
             self.self_test.close()
@@ -90,6 +93,12 @@ def unload() -> None:
 
             dock.close()
             menu.remove()
+
+
+def _announce_migration(before: _native.Schema) -> None:
+    from . import migration
+
+    migration.announce(before)
 
 
 def _show_menu() -> None:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
+import os
+import re
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from sacbe import Error, _native
@@ -12,10 +14,32 @@ from . import report
 from .scene import surroundings
 
 SCHEMA_FILE = "sacbe.schema.json"
+_HEADER_BYTES = 1 << 20
+_WITHOUT_SCENES = ("autosave", "incrementalSave", "target")
 
 
 def project_root() -> Path:
     return _native.project_root(surroundings.scene_file(), surroundings.workspace())
+
+
+def is_scene_referenced() -> bool:
+    """Whether another scene in the project names this one at its start, where Maya lists references."""
+    scene = surroundings.scene_file()
+    if scene is None:
+        return False
+    # Letters beyond ASCII are saved in the encoding of whichever machine saved them.
+    pieces = [re.escape(it).encode() for it in re.split(r"[^ -~]+", os.path.basename(scene))]
+    naming = re.compile(rb'[/\\"\0]' + rb".+?".join(pieces), re.IGNORECASE)
+    for folder, below, names in os.walk(project_root()):
+        below[:] = [it for it in below if it[0] != "." and it not in _WITHOUT_SCENES and "sacbe-" not in it]
+        for path in (Path(folder, name) for name in names if name.lower().endswith((".ma", ".mb"))):
+            try:
+                with path.open("rb") as file:
+                    if not path.samefile(scene) and naming.search(file.read(_HEADER_BYTES)):
+                        return True
+            except OSError:
+                continue
+    return False
 
 
 @functools.cache
@@ -24,7 +48,9 @@ def _builtin() -> _native.Schema:
 
 
 class ProjectSchema:
-    def __init__(self) -> None:
+    def __init__(self, on_replaced: Callable[[_native.Schema], object] = lambda _: None) -> None:
+        """`on_replaced` gets the schema that a viewer's different one has replaced."""
+        self._on_replaced = on_replaced
         self._schema = _builtin()
         self._stamp: object = None
         self._is_damaged = False
@@ -35,11 +61,14 @@ class ProjectSchema:
         path = project_root() / SCHEMA_FILE
         if self._stamp != _stamp(path):
             self._read(path)
+        before = self._schema
         for schema in offered or ():
             if schema not in self._offered:
                 self._consider(schema, path)
         if offered is not None:
             self._offered = list(offered)
+        if self._schema is not before and self._schema != before:
+            self._on_replaced(before)
         return self._schema
 
     def _read(self, path: Path) -> None:

@@ -8,7 +8,8 @@ from pathlib import Path
 from maya import cmds
 from sacbe import Error
 
-from . import report
+from . import exporting, report
+from .project import ProjectSchema
 from .scene import surroundings
 from .scene.nodes import needs_maya
 from .scene.whole import read_scene
@@ -16,7 +17,8 @@ from .slicing import finish
 
 
 class SaveHooks:
-    def __init__(self) -> None:
+    def __init__(self, schema: ProjectSchema) -> None:
+        self._schema = schema
         self._before: object = None
 
     def before_save(self) -> None:
@@ -29,13 +31,16 @@ class SaveHooks:
         # An autosave goes to another file, and a cache written then would vouch for the wrong text. The scene's
         # modified flag does not tell: Maya may clear it later, and other plug-ins' callbacks set it.
         was_written = _stamp(file) != self._before
-        if file and was_written and file.lower().endswith(".ma") and not _is_in_autosave_folder(file):
+        if not file or not was_written or _is_in_autosave_folder(file):
+            return
+        if file.lower().endswith(".ma"):
             try:
                 finish(read_scene(wanted=needs_maya)).write_cache(file)
             except Error as cause:
                 report.warning(
                     f"the scene is saved, but not its cache, which `sacbe export` needs for history: {cause}"
                 )
+        exporting.after_save(self._schema.current())
 
 
 def _is_in_autosave_folder(file: str) -> bool:

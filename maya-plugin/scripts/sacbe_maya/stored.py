@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import dataclass
 from typing import Any
 
 from sacbe import Error, _native
 
 from . import attributes
+
+LINK_KEY = "$link"
 
 
 @dataclass
@@ -41,6 +44,24 @@ class Stored:
     def to_write(self, field: str, value: object) -> dict[str, Any]:
         """For a value that the scene has already, so that nested fields from another branch are kept."""
         return self.schema.to_write(self.stored_name, field, value, None, False)
+
+    def text_today(self, field: str) -> str:
+        """A JSON field's text under today's names, with each link still in its slot."""
+        slots: dict[str, object] = {}
+
+        def name_link(value: dict[str, Any]) -> object:
+            if list(value) != [LINK_KEY]:
+                return value
+            slots[name := f"{LINK_KEY} {len(slots)}"] = value
+            return name
+
+        write = self.to_write(field, json.loads(self.values[self.places[field][0]], object_hook=name_link))
+        if sorted(write["links"]) != sorted(slots):
+            raise Error("its links are not where the game expects them")
+        value = json.loads(
+            write["json"], object_hook=lambda it: slots[write["links"][it[LINK_KEY]]] if list(it) == [LINK_KEY] else it
+        )
+        return json.dumps(value, separators=(",", ":"))
 
     def variant_now(self, field: str, label: str) -> str:
         """Today's name for an enum's label. One that the schema lacks stays as it is."""

@@ -49,7 +49,7 @@ def call_guarded(function, *args, **kwargs):
 class Callbacks:
     """Registered callbacks, by kind of message and by what they watch."""
 
-    NEVER_DROPPED = ("timer", "scene", "reference", "postRender")
+    NEVER_DROPPED = ("timer", "scene", "reference", "duplicate", "postRender")
 
     def __init__(self):
         self.watching = defaultdict(dict)
@@ -105,6 +105,7 @@ class Maya:
         self.current_layout = None
         self.answers = defaultdict(deque)
         self.prompt_text = ""
+        self.progress = None
         self.violations = []
         self.infos = []
         self.warnings = []

@@ -110,7 +110,7 @@ def click(*labels):
 
 def answer(dialog, reply):
     """Queues a path for fileDialog2, text for promptDialog or a button for confirmDialog. None cancels."""
-    if dialog not in ("fileDialog2", "promptDialog", "confirmDialog"):
+    if dialog not in ("fileDialog2", "promptDialog", "confirmDialog", "progressWindow"):
         raise ValueError(f"{dialog} is not a dialog")
     maya().answers[dialog].append(reply)
 

@@ -17,6 +17,7 @@ from maya_standin.api.messages import (
     MEventMessage,
     MFileObject,
     MMessage,
+    MModelMessage,
     MNodeMessage,
     MSceneMessage,
     MTimerMessage,

@@ -122,6 +122,14 @@ class MGlobal(Strict):
         maya().errors.append(text)
 
     @staticmethod
+    def isUndoing():
+        return maya().scene.undo.direction == "undo"
+
+    @staticmethod
+    def isRedoing():
+        return maya().scene.undo.direction == "redo"
+
+    @staticmethod
     def isYAxisUp():
         return maya().up_axis == "y"
 

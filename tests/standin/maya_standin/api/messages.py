@@ -204,6 +204,16 @@ class MEventMessage(MMessage):
         return list(EVENTS)
 
 
+class MModelMessage(MMessage):
+    @staticmethod
+    def addBeforeDuplicateCallback(function: Callable, clientData=None):
+        return _listen("duplicate", "before", function, clientData)
+
+    @staticmethod
+    def addAfterDuplicateCallback(function: Callable, clientData=None):
+        return _listen("duplicate", "after", function, clientData)
+
+
 class MTimerMessage(MMessage):
     @staticmethod
     def addTimerCallback(period: (int, float), function: Callable, clientData=None):

@@ -7,6 +7,7 @@ from . import (  # noqa: F401
     files,
     hierarchy,
     interface,
+    keys,
     modelling,
     placement,
     polygons,

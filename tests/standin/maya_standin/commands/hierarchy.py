@@ -136,6 +136,7 @@ def _copy_name(item, flags):
 
 @command("duplicate", "name/n:str returnRootsOnly/rr inputConnections/ic")
 def duplicate(arguments, flags):
+    maya().callbacks.send("duplicate", "before")
     copies = {}
     roots = [
         _copy_tree(item.path or (item.node,), _copy_name(item, flags), _parent_of(item), copies)
@@ -148,6 +149,7 @@ def duplicate(arguments, flags):
             elif source.node.is_a("displayLayer") or (flags.inputConnections and steps[0][0].short != "iog"):
                 scene().connect(source, _same_plug(copy, steps))
     scene().select(map(Item.of, roots))
+    maya().callbacks.send("duplicate", "after")
     below = [] if flags.returnRootsOnly else [c for c in copies.values() if c not in roots and c.is_a("transform")]
     # Like Maya, it names the copies of children without the path that would make them unique.
     return [names.node_name(root) for root in roots] + [copy.name for copy in below]

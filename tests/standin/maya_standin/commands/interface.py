@@ -191,6 +191,29 @@ def in_view_message(_arguments, flags):
     _interactive("inViewMessage").view_messages.append(flags.assistMessage or flags.statusMessage or flags.message)
 
 
+@command(
+    "progressWindow",
+    "query/q edit/e title/t:str status/st:str progress/pr:int isInterruptable/ii isCancelled/ic endProgress/ep",
+    undoable=False,
+)
+def progress_window(_arguments, flags):
+    app = _interactive("progressWindow")
+    if flags.query:
+        is_cancelled = app.progress and app.progress.get("isInterruptable") and app.answers["progressWindow"]
+        return flags.one_of({"isCancelled": bool(is_cancelled)})
+    if flags.endProgress:
+        app.progress = None
+        app.answers["progressWindow"].clear()
+    elif bool(flags.edit) != (app.progress is not None):
+        return False
+    elif flags.edit:
+        app.progress.update(flags)
+    else:
+        app.progress = dict(flags)
+        app.dialogs.append(Dialog("progressWindow", app.progress))
+    return True
+
+
 @command("warning", "noContext/n")
 def warning(arguments, _flags):
     maya().warnings.append(" ".join(arguments))

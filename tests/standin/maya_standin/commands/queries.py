@@ -38,9 +38,12 @@ def _matching(text):
 @command(
     "ls",
     "selection/sl long/l type/typ:strs exactType/et:str uuid/uid dagObjects/dag allPaths/ap transforms/tr shapes/s "
-    "lights/lt cameras/ca references/rf assemblies noIntermediate/ni objectsOnly/o referencedNodes/rn",
+    "lights/lt cameras/ca references/rf assemblies noIntermediate/ni objectsOnly/o referencedNodes/rn recursive/r",
 )
 def ls(arguments, flags):
+    if flags.recursive:
+        spaces = dict.fromkeys("".join(node.name.rpartition(":")[:2]) for node in scene().nodes)
+        arguments = [space + text for text in arguments for space in spaces]
     items = [item for text in arguments for item in _matching(text)]
     if flags.selection:
         items = [item for item in selection() if not arguments or item in items]

@@ -13,10 +13,10 @@ class UndoQueue:
         self.depth = 0
         self.name = ""
         self._open = []
-        self._replaying = False
+        self.direction = None
 
     def perform(self, do, undo):
-        if self._replaying:
+        if self.direction:
             raise recorded(Violation("the scene was edited from a callback during undo or redo"))
         if self.enabled:
             self._open.append((do, undo))
@@ -55,10 +55,10 @@ class UndoQueue:
         if self._open:
             raise recorded(Violation("undo or redo was called inside an open chunk"))
         step = origin.pop()
-        self._replaying = True
+        self.direction = "undo" if origin is self.done else "redo"
         try:
             for action in actions(step[1]):
                 action()
         finally:
-            self._replaying = False
+            self.direction = None
         destination.append(step)

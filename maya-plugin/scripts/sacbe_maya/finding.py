@@ -1,0 +1,30 @@
+"""Finds components by what they do, and objects by their components."""
+
+from __future__ import annotations
+
+from maya import cmds
+
+from . import components, fields
+
+
+def search_components(text: str) -> list[str]:
+    """The addable components that have each word of `text` in their names or documentation, best first."""
+    words, ranked = text.casefold().split(), []
+    for name, component in fields.schema().items():
+        title = name.casefold()
+        about = f"{title} {component['doc'].casefold()}"
+        details = " ".join([about, *(f"{it['name']} {it.get('doc', '')}".casefold() for it in component["fields"])])
+        misses = [not all(word in place for word in words) for place in (title, about, details)]
+        if not misses[-1]:
+            ranked.append((title != "".join(words), misses, name))
+    return [name for *_, name in sorted(ranked)]
+
+
+def select_with(component: str) -> list[str]:
+    """Selects every object that has `component` switched on, and returns their full paths."""
+    found = components.holders(fields.schema(), component, enabled_only=True)
+    if found:
+        cmds.select(*found, replace=True)
+    else:
+        cmds.select(clear=True)
+    return found

@@ -1,0 +1,139 @@
+"""A rebuilt game's schema, applied to a scene."""
+
+import pytest
+import sacbe_maya
+from doors import door_fields, field, write_schema
+from levels import assert_routes_agree, export_from_maya, save_as
+from live_scene import LiveScene, cube
+from maya import cmds
+from sacbe_maya import FieldState, apply_migration, field_state, get_component, preview_migration, set_field
+
+
+def rebuild(project):
+    """Renames Door, four fields and a variant; reorders and grows the enum; drops `sign` and adds `mass`."""
+    fields = {it["name"]: it for it in door_fields(modes=("Lift", "Slide", "Turn"))}
+    for old, new in {"speed": "rate", "axis": "hinge", "keys": "openers", "frame": "arch"}.items():
+        fields[old] |= {"name": new, "renamed_from": [old]}
+    fields["mode"]["type"]["variants"][2]["renamed_from"] = ["Swing"]
+    fields["sign"] = field("mass", "f32", 9.0)
+    write_schema(project, list(fields.values()), name="Gate", renamed_from=["Door"])
+
+
+def listed(changes):
+    return {(it.field, it.kind) for it in changes}
+
+
+def test_a_current_scene_needs_nothing(door):
+    for component in sacbe_maya.component_types():
+        sacbe_maya.add_component(component, "frame")
+    assert preview_migration() == []
+
+
+def test_values_keys_connections_links_and_locks_survive_in_one_undo_step(gui, project, door):
+    for name, value in {"speed": 3, "axis": [1, 2, 3], "keys": ["frame", "door"], "sign": "kept"}.items():
+        set_field("Door", name, value, "door")
+    for frame, choice in [(1, 0), (10, 1)]:
+        cmds.setKeyframe("door.sacbe_Door_mode", time=frame, value=choice)
+    cmds.setKeyframe("door.sacbe_Door_axis__z")
+    cmds.connectAttr("door.sacbe_Door_speed", "frame.translateY")
+    cmds.setAttr("door.sacbe_Door_speed", lock=True)
+    rebuild(project)
+    names = cmds.listAttr("door", userDefined=True)
+    before = get_component("door", "Gate")
+    renamed = {(it, "renamed") for it in (None, "rate", "hinge", "openers", "arch")}
+    assert listed(preview_migration()) == renamed | {("mass", "added"), ("mode", "choices"), ("mode", "order")}
+
+    gui.answer("confirmDialog", "Apply")
+    gui.click("Sacbe", "Migrate Scene...")
+    assert (get_component("door", "Gate"), preview_migration()) == (before, [])
+    assert (before["rate"], before["sign"], before["openers"]) == (3, "kept", ["|frame", "|door"])
+    assert all(it.startswith("sacbe_Gate") for it in cmds.listAttr("door", userDefined=True))
+    assert cmds.attributeQuery("sacbe_Gate_mode", node="door", listEnum=True) == ["Lift:Slide:Turn"]
+    assert [cmds.getAttr("door.sacbe_Gate_mode", time=it, asString=True) for it in (1, 9, 10)] == [
+        "Turn",
+        "Turn",
+        "Slide",
+    ]
+    assert [field_state("door", "Gate", it) for it in ("rate", "hinge")] == [FieldState(True), FieldState(keyed=True)]
+    assert cmds.listConnections("frame.translateY", plugs=True) == ["door.sacbe_Gate_rate"]
+    cmds.undo()
+    assert (cmds.listAttr("door", userDefined=True), get_component("door", "Gate")) == (names, before)
+    cmds.redo()
+    assert assert_routes_agree(project).components("door")["Gate"]["hinge"] == [1, 2, 3]
+
+
+def test_types_and_ranges_change_unless_a_value_would_be_lost(project, door):
+    set_field("Door", "speed", 2.5, "door")
+    cmds.setKeyframe("door.sacbe_Door_uses")
+    fields = [
+        field("speed", "int", 1, min=0, max=9),
+        field("uses", "f32", 0.0),
+        field("frame", "option", None, item={"kind": "entity"}),
+        field("locked", "option", None, item={"kind": "bool"}),
+        {**field("size", "vec2", [0.0, 0.0]), "min": 0, "max": 0.1},
+    ]
+    write_schema(project, fields)
+    before = get_component("door", "Door")
+    assert listed(apply_migration()) == {(it["name"], "type") for it in fields[:4]} | {("size", "range")}
+    (left,) = preview_migration()
+    assert (left.field, "whole number" in left.obstacle, get_component("door", "Door")) == ("speed", True, before)
+    assert field_state("door", "Door", "uses").keyed
+    assert cmds.attributeQuery("sacbe_Door_size__y", node="door", softMax=True) == [0.1]
+
+
+def test_a_field_whose_type_has_changed_can_be_set_again(project, door):
+    write_schema(project, [field("speed", "text", "slow")])
+    sacbe_maya.reset_field("Door", "speed", "door")
+    assert (get_component("door", "Door")["speed"], preview_migration()) == ("slow", [])
+
+
+def test_a_variant_is_renamed_within_text_and_its_link_stays(project):
+    def write(variant):
+        variants = [{"name": "Off"}, {**variant, "fields": [field("to", "entity", None)]}]
+        write_schema(project, [field("goal", "enum", "Off", variants=variants)])
+
+    write({"name": "At"})
+    sacbe_maya.add_component("Door", cube("door"))
+    cmds.setAttr("door.sacbe_Door_goal__json", '{"At": {"to": {"$link": 4}}}', type="string")
+    cmds.connectAttr("door.message", "door.sacbe_Door_goal__links[4]")
+    write({"name": "Near", "renamed_from": ["At"]})
+    assert listed(apply_migration()) == {("goal", "contents")}
+    assert cmds.getAttr("door.sacbe_Door_goal__json") == '{"Near":{"to":{"$link":4}}}'
+
+
+@pytest.mark.parametrize("plug", ["door.sacbe_Door_mode frame.translateX", "frame.rotateOrder door.sacbe_Door_mode"])
+def test_an_enum_that_is_wired_by_number_keeps_its_numbers(project, door, plug):
+    cmds.connectAttr(*plug.split())
+    write_schema(project, door_fields(modes=("Lift", "Slide", "Swing")))
+    assert [it.kind for it in apply_migration() if it.obstacle] == ["order"]
+    assert cmds.attributeQuery("sacbe_Door_mode", node="door", listEnum=True) == ["Swing:Slide:Lift"]
+
+
+def test_overrides_on_a_reference_survive_the_migration_of_its_file(project, door):
+    source = save_as(project / "scenes/door.ma")
+    cmds.file(new=True, force=True)
+    cmds.file(str(source), reference=True, namespace="a")
+    for name, value in {"speed": 2, "mode": "Swing", "axis": [4, 5, 6], "keys": ["a:frame"]}.items():
+        set_field("Door", name, value, "a:door")
+    hall = save_as(project / "scenes/hall.ma")
+    rebuild(project)
+    assert {it.obstacle for it in apply_migration()} == {"it is referenced; migrate its own file"}
+    before = export_from_maya(project).components("a:door")
+    assert (before["Gate"]["rate"], before["Gate"]["mode"]) == (2, "Turn")
+
+    cmds.file(str(source), open=True, force=True)
+    assert [it.kind for it in apply_migration() if it.obstacle] == ["order"]
+    cmds.file(save=True)
+    cmds.file(str(hall), open=True, force=True)
+    assert assert_routes_agree(project).components("a:door") == before
+
+
+def test_a_connect_that_brings_another_schema_says_so_once(gui, project, viewer):
+    write_schema(
+        project, [field("speed", "f32", 1.0)], game=sacbe_maya.plugin.loaded().schema.current().game, name="Spinner"
+    )
+    sacbe_maya.add_component("Spinner", cube("fan"))
+    for _ in range(2):
+        with LiveScene(viewer, project):
+            sacbe_maya.flush()
+    assert sum("Migrate Scene" in it for it in gui.warnings()) == 1
