@@ -145,3 +145,10 @@ def test_a_script_duplicates_what_it_names_and_not_a_selected_twin(gui, room):
     cmds.select("twin")
     cmds.duplicate("room", name="copy")
     assert get_component("copy|door", "Door")["all"] == ["|lamp", "|copy|button"]
+
+
+def test_a_look_alike_in_the_same_place_is_not_taken_for_a_duplicated_sibling(room):
+    cmds.parent("lamp", "room")
+    cmds.select("door", "button")
+    door, button = cmds.duplicate(returnRootsOnly=True)
+    assert get_component(door, "Door")["all"] == ["|room|lamp", f"|room|{button}"]

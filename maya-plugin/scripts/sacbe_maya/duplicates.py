@@ -7,6 +7,7 @@ lies in the same place, or else the one that was selected. In doubt nothing is l
 from __future__ import annotations
 
 from collections.abc import Container, Iterator
+from typing import Optional
 
 from maya import cmds
 from maya.api import OpenMaya as om
@@ -17,7 +18,7 @@ from .scene import dag, plugs
 from .scene.registry import Registry
 
 #: For each link plug of a copy, by name, the key of its target.
-Links = dict[str, int]
+Links = dict[str, Optional[int]]
 
 
 class DuplicateWatcher:
@@ -63,15 +64,25 @@ class _Duplicate:
         return self._key(node) in self._new
 
     def mend(self) -> None:
-        trees = [[list(zip(_tree(it), _tree(root))) for it in self._originals(root)] for root in self._roots]
-        copies = {self._key(old): self._key(new) for choices in trees for tree in choices for old, new in tree}
+        originals = list(map(self._originals, self._roots))
+        selected = [self._selected.get(self._key(root)) for root in self._roots]
+        if len(selected) > 1 and all(it is not None and it in choices for it, choices in zip(selected, originals)):
+            originals = [[it] for it in selected if it is not None]
+        trees = [[self._pair(it, root) for it in choices] for root, choices in zip(self._roots, originals)]
+        # `None` where it is in doubt whether the node was copied.
+        copies = {
+            old: None if choices[1:] else new for choices in trees for tree in choices for old, new in tree.items()
+        }
         for root, choices in zip(self._roots, trees):
-            wanted = [self._links(tree, copies) for tree in choices]
-            if wanted and all(links == wanted[0] for links in wanted):
+            wanted = [self._links(tree, copies if trees[1:] else {}) for tree in choices]
+            if wanted and all(links == wanted[0] and None not in links.values() for links in wanted):
                 self._connect(wanted[0])
             elif any(map(_link_attributes, _tree(root))):
                 self._cut_links(root, copies)
                 report.warning(f"check the links in {dag.unique_name(root)}: it is unclear what it is a copy of")
+
+    def _pair(self, original: om.MObject, copy: om.MObject) -> dict[int, int]:
+        return dict(zip(map(self._key, _tree(original)), map(self._key, _tree(copy))))
 
     def _originals(self, copy: om.MObject) -> list[om.MObject]:
         likeness = _likeness(copy)
@@ -92,16 +103,15 @@ class _Duplicate:
                     self._siblings[key].setdefault(_place(sibling), []).append(sibling)
         return self._siblings[key]
 
-    def _links(self, tree: list[tuple[om.MObject, om.MObject]], copies: dict[int, int]) -> Links:
-        # What is inside this very tree wins, should one original have been copied several times.
-        inside = {self._key(old): self._key(new) for old, new in tree}
-        links = {}
-        for old, new in tree:
-            for part in _connected_links(old) if self._is_new(new) else ():
-                target = self._key(_object_of(part.source().node()))
-                links[f"{dag.unique_name(new)}.{plugs.long_name(part)}"] = inside.get(
-                    target, copies.get(target, target)
-                )
+    def _links(self, tree: dict[int, int], copies: dict[int, int | None]) -> Links:
+        links: Links = {}
+        for old, new in ((self._registry.node(old), self._registry.node(new)) for old, new in tree.items()):
+            if old is not None and new is not None and self._is_new(new):
+                for part in _connected_links(old):
+                    target = self._key(_object_of(part.source().node()))
+                    # What is inside this very tree wins, should one original have been copied several times.
+                    wanted = tree.get(target, copies.get(target, target))
+                    links[f"{dag.unique_name(new)}.{plugs.long_name(part)}"] = wanted
         return links
 
     def _cut_links(self, root: om.MObject, originals: Container[int]) -> None:
@@ -119,7 +129,7 @@ class _Duplicate:
             plug = attributes.plug_of(node, top)
             plug = plug.elementByLogicalIndex(int(index)) if index else plug
             source = _object_of(plug.source().node()) if plug.isDestination else None
-            target = self._registry.node(key)
+            target = None if key is None else self._registry.node(key)
             # Duplicate Input Graph copies the targets too, and has linked to them.
             if target is not None and not (source is not None and (source == target or self._is_new(source))):
                 with moving.unlocked(*([f"{node}.{top}", name] if plug.isLocked else [])):
@@ -140,7 +150,8 @@ def _object_of(node: om.MObject) -> om.MObject:
 
 def _children(node: om.MObject) -> list[om.MObject]:
     described = om.MFnDagNode(node)
-    return [it for it in map(described.child, range(described.childCount())) if it.hasFn(om.MFn.kTransform)]
+    children = map(described.child, range(described.childCount()))
+    return [it for it in children if it.hasFn(om.MFn.kTransform) and dag.is_scene_node(it)]
 
 
 def _tree(root: om.MObject) -> Iterator[om.MObject]:
@@ -151,7 +162,9 @@ def _tree(root: om.MObject) -> Iterator[om.MObject]:
 
 
 def _place(node: om.MObject) -> object:
-    return tuple(round(it, 4) for it in plugs.matrix(om.MFnDependencyNode(node).findPlug("matrix", False)))
+    """With the pivot, since frozen objects all have the same matrix."""
+    matrix, pivot = (om.MFnDependencyNode(node).findPlug(name, False) for name in ("matrix", "rotatePivot"))
+    return tuple(round(it, 4) for it in (*plugs.matrix(matrix), *plugs.numbers(pivot)))
 
 
 def _link_attributes(node: om.MObject) -> list[str]:
