@@ -7,7 +7,7 @@ lies in the same place, or else the one that was selected. In doubt nothing is l
 from __future__ import annotations
 
 from collections.abc import Container, Iterator
-from typing import Optional
+from typing import Any, Optional
 
 from maya import cmds
 from maya.api import OpenMaya as om
@@ -164,7 +164,8 @@ def _tree(root: om.MObject) -> Iterator[om.MObject]:
 def _place(node: om.MObject) -> object:
     """With the pivot, since frozen objects all have the same matrix."""
     matrix, pivot = (om.MFnDependencyNode(node).findPlug(name, False) for name in ("matrix", "rotatePivot"))
-    return tuple(round(it, 4) for it in (*plugs.matrix(matrix), *plugs.numbers(pivot)))
+    entries: Any = plugs.matrix(matrix)
+    return tuple(round(it, 4) for it in (*entries, *plugs.numbers(pivot)))
 
 
 def _link_attributes(node: om.MObject) -> list[str]:
