@@ -15,7 +15,7 @@ from ..project import project_root
 def change_field(nodes: Sequence[str], component: str, field: str, change: Callable[[Any], Any]) -> None:
     """All objects or none, as one undo step. What the change leaves as it was is not written."""
     schema, root = plugin.loaded().schema.current(), project_root()
-    edits: list[fields.Edit] = []
+    edits: list[editing.Edit] = []
     for node in nodes:
         found = stored.require(schema, node, component)
         try:
@@ -33,7 +33,7 @@ def change_field(nodes: Sequence[str], component: str, field: str, change: Calla
                 edit()
 
 
-def _keys(found: stored.Stored, field: str, old: Any, new: Any) -> list[fields.Edit]:
+def _keys(found: stored.Stored, field: str, old: Any, new: Any) -> list[editing.Edit]:
     """A keyed value that is only set would vanish at the next change of frame."""
     if not fields.state_of(found, field).keyed:
         return []
