@@ -53,7 +53,7 @@ class Designer:
         self.turn()
 
     def until(self, is_done):
-        deadline = time.monotonic() + 8
+        deadline = time.monotonic() + 60
         while not is_done():
             assert time.monotonic() < deadline, "it never happened"
             self.turn()

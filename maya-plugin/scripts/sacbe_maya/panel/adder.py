@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from .. import fields, report
+from .. import fields, finding, report
 from . import widgets
 from .qt import Qt, QtGui, QtWidgets
 
@@ -58,7 +58,7 @@ class Adder(QtWidgets.QWidget):
 
     def _search(self) -> None:
         declared = fields.schema()
-        self._names = [it for it in sorted(declared) if self._box.text().lower() in it.lower()]
+        self._names = finding.search_components(self._box.text())
         self._matches.clear()
         for name in self._names:
             doc = declared[name]["doc"]

@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from .. import commands
+from .. import clipboard, commands, finding, preset_files
 from . import widgets
 from .editors.base import Line, Unknown, name_label
 from .field_line import FieldLine
@@ -63,12 +63,30 @@ class Card(widgets.Section):
         return text, functools.partial(self._gestures.attempt, action) if is_enabled else None
 
     def _menu(self) -> None:
-        name, objects, is_known = self._name, self._reading.objects, self.declared is not None
+        name, is_known = self._name, self.declared is not None
+        is_on_all = len(self._shared.holders) == len(self._reading.objects)
         items = [
-            self._item(
-                "Add to All Selected",
-                lambda: commands.add_component(name, names_of(objects)),
-                is_known and len(self._shared.holders) < len(objects),
+            self._item("Copy", lambda: clipboard.copy_components(self._nodes()[0], [name])),
+            self._item("Paste", lambda: clipboard.paste_components(self._everything())),
+            ("", None),
+            self._item("Save as Preset…", lambda: self._gestures.ask_text("Save Preset", self._save), is_known),
+            *(
+                self._item(f"Apply {it}", functools.partial(self._apply_preset, it))
+                for it in preset_files.presets_with(name)
             ),
+            ("", None),
+            self._item(
+                "Add to All Selected", lambda: commands.add_component(name, self._everything()), is_known and not is_on_all
+            ),
+            self._item(f"Select All with {name}", lambda: finding.select_with(name)),
         ]
         widgets.popup(self._more, items, QtCore.QPoint(0, self._more.height()))
+
+    def _everything(self) -> list[str]:
+        return names_of(self._reading.objects)
+
+    def _save(self, preset: str) -> None:
+        self._gestures.attempt(lambda: preset_files.save_preset(preset, self._nodes()[0], [self._name]))
+
+    def _apply_preset(self, preset: str) -> None:
+        preset_files.apply_preset(preset, self._everything())

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from .. import commands, plugin, report
 from . import widgets
 from .gestures import Gestures
-from .qt import Qt, QtGui, QtWidgets
+from .qt import Qt, QtCore, QtGui, QtWidgets
 
 _MOST_SHOWN = 200
 _SEVERITIES = {"error": widgets.BAD, "warning": widgets.CAUTION}
@@ -24,6 +24,8 @@ class Diagnostics(widgets.Section):
         self._list = QtWidgets.QListWidget()
         self._list.setObjectName("diagnostics")
         self._list.setWordWrap(True)
+        self._list.setSpacing(2)
+        self._list.setIconSize(QtCore.QSize(widgets.em(self, 0.55), widgets.em(self, 0.55)))
         self._list.setResizeMode(QtWidgets.QListView.ResizeMode.Adjust)
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._list.setVerticalScrollMode(QtWidgets.QAbstractItemView.ScrollMode.ScrollPerPixel)

@@ -117,7 +117,8 @@ class Gestures:
         with editing.undo_step("Pick"):
             if new:
                 take(new[-1])
-            cmds.select([it for it in before if cmds.objExists(it)], replace=True, noExpand=True)
+            if remaining := [it for it in before if cmds.objExists(it)]:
+                cmds.select(*remaining, replace=True, noExpand=True)
 
     def cancel_pick(self) -> None:
         self._pick = None
@@ -129,7 +130,7 @@ class Gestures:
             found = [path for name in dict.fromkeys(names) for path in cmds.ls(name, long=True) or []]
             if not found:
                 raise Error(f"{names[0]} is not in the scene any more")
-            cmds.select(found, replace=True, noExpand=True)
+            cmds.select(*found, replace=True, noExpand=True)
 
         self.attempt(run)
 

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import functools
+from collections.abc import Callable
+
 from sacbe import _native
 
-from .. import commands
+from .. import clipboard, commands, preset_files
 from . import widgets
 from .adder import Adder
 from .card import Card
 from .gestures import Gestures
-from .qt import Qt, QtWidgets
+from .qt import Qt, QtCore, QtWidgets
 from .reading import Reading, names_of
 
 
@@ -29,6 +32,7 @@ class Inspector(QtWidgets.QWidget):
         self._hint.setMargin(widgets.em(self, 1))
         self._pin = widgets.button("Pin", "Stay on these objects while you select others", self._toggle_pin)
         self._pin.setCheckable(True)
+        self._more = widgets.button("≡", "Copy, paste and presets", self._menu, "menu")
         self._adder = Adder(panel, self._add)
 
         self._content = QtWidgets.QWidget()
@@ -38,7 +42,7 @@ class Inspector(QtWidgets.QWidget):
         scroll.setWidgetResizable(True)
         scroll.setFrameShape(QtWidgets.QFrame.Shape.NoFrame)
         scroll.setWidget(self._content)
-        header = widgets.row(self._subject, self._pin, grow=self._subject)
+        header = widgets.row(self._subject, self._pin, self._more, grow=self._subject)
         widgets.column(self, header, self._adder, scroll)
 
     def display(self, schema: _native.Schema, reading: Reading | None) -> None:
@@ -50,8 +54,8 @@ class Inspector(QtWidgets.QWidget):
             return
         self._schema, self._reading, self._is_doubted = schema, reading, False
         self._content.setEnabled(reading is not None)
-        self._adder.setEnabled(bool(reading and reading.objects))
-        self._pin.setEnabled(bool(reading and reading.objects))
+        for control in (self._adder, self._pin, self._more):
+            control.setEnabled(bool(reading and reading.objects))
         if reading is None:
             self._subject.setText("Reading the selection…")
             return
@@ -84,8 +88,22 @@ class Inspector(QtWidgets.QWidget):
 
     def _add(self, component: str) -> None:
         self._folded.discard(component)
-        objects = self._reading.objects if self._reading else []
-        self._gestures.attempt(lambda: commands.add_component(component, names_of(objects)))
+        self._on_objects(functools.partial(commands.add_component, component))
+
+    def _on_objects(self, action: Callable[[list[str]], object]) -> None:
+        self._gestures.attempt(lambda: action(names_of(self._reading.objects if self._reading else [])))
+
+    def _menu(self) -> None:
+        def item(text: str, action: Callable[[list[str]], object]) -> widgets.MenuItem:
+            return text, functools.partial(self._on_objects, action)
+
+        items = [
+            item("Copy All Components", lambda nodes: clipboard.copy_components(nodes[0])),
+            item("Paste", clipboard.paste_components),
+            ("", None),
+            *(item(f"Apply {it}", functools.partial(preset_files.apply_preset, it)) for it in preset_files.presets()),
+        ]
+        widgets.popup(self._more, items, QtCore.QPoint(0, self._more.height()))
 
     def _toggle_pin(self) -> None:
         self._gestures.pin(self._pin.isChecked())

@@ -24,6 +24,15 @@ _NEUTRAL: dict[str, Any] = {
     "quat": [0.0, 0.0, 0.0, 1.0],
     "mat4": [float(place % 5 == 0) for place in range(16)],
 }
+_PYTHON_TYPES: dict[str, tuple[type, ...]] = {
+    "bool": (bool,),
+    "int": (int,),
+    "f32": (int, float),
+    "f64": (int, float),
+    "text": (str,),
+    "asset": (str,),
+    "entity": (str, type(None)),
+}
 
 
 def agree(values: Sequence[Any]) -> bool:
@@ -82,8 +91,7 @@ def fits(type_: Type, value: Any) -> bool:
         return _fields_fit(type_["fields"], value)
     if kind == "enum":
         return any(_is_variant(variant, value) for variant in type_["variants"])
-    simple = {"bool": [bool], "int": [int], "f32": [int, float], "f64": [int, float], "text": [str], "asset": [str]}
-    return value is None or isinstance(value, str) if kind == "entity" else type(value) in simple.get(kind, [])
+    return type(value) in _PYTHON_TYPES.get(kind, ())
 
 
 def _fields_fit(fields: Sequence[Field], value: Any) -> bool:

@@ -32,7 +32,7 @@ def tip(text: str) -> str:
 
 
 def tint(widget: QtWidgets.QWidget, color: str | None) -> None:
-    sheet = f"{widget.metaObject().className()} {{ color: {color}; }}" if color else ""
+    sheet = f"QLabel, QLineEdit {{ color: {color}; }}" if color else ""
     if widget.styleSheet() != sheet:
         widget.setStyleSheet(sheet)
 
@@ -191,6 +191,7 @@ class Section(QtWidgets.QFrame):
         self.body = QtWidgets.QWidget()
         self.fold = button("▾", "Fold or unfold", lambda: self.set_open(self.body.isHidden()), f"{heading}:fold")
         self.heading, self.remark = label(heading), label(color=QUIET, wrap=True)
+        self.remark.setIndent(em(self, 0.4))
         self.heading.setStyleSheet("QLabel { font-weight: bold; }")
         bar = row(self.fold, self.heading, self.remark, *tools, grow=self.remark)
         bar.setObjectName("bar")

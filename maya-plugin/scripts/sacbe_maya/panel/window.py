@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import functools
+
 from maya.api import OpenMaya as om
 
 from .. import report
 from ..callbacks import Callbacks
 from . import widgets
 from .diagnostics import Diagnostics
+from .export import ExportBar
 from .follower import Follower
 from .gestures import Gestures
 from .inspector import Inspector
+from .migration_banner import MigrationBanner
 from .qt import QtCore, QtGui, QtWidgets, shiboken
 from .viewers import Viewers
 
@@ -24,11 +28,12 @@ class Panel(QtWidgets.QWidget):
         self._gestures = gestures = Gestures(self, self._after_edit)
         self._inspector = Inspector(self, gestures)
         self._viewers, self._diagnostics = Viewers(gestures), Diagnostics(gestures)
+        self._banner, self._export = MigrationBanner(self, gestures), ExportBar(gestures, self._diagnostics)
         self._follower = follower = Follower(self, gestures, self._inspector.display)
         self._callbacks = callbacks = Callbacks()
         self._timer = QtCore.QTimer(self)
         widgets.on(self._timer.timeout, self._refresh_status)
-        parts = self._inspector, gestures.message_bar, self._viewers, self._diagnostics
+        parts = self._banner, self._inspector, gestures.message_bar, self._viewers, self._diagnostics, self._export
         widgets.column(self, *parts, margin=4).setStretchFactor(self._inspector, 1)
 
         def release() -> None:
@@ -51,12 +56,16 @@ class Panel(QtWidgets.QWidget):
         self._callbacks.remove_all()
         self._gestures.abandon()
         self._follower.stop()
+        self._banner.forget()
         self._timer.stop()
 
     def _start(self) -> None:
         self.shut()
         for message in (om.MSceneMessage.kBeforeNew, om.MSceneMessage.kBeforeOpen):
             self._callbacks.on_scene(message, self._forget_scene)
+        self._callbacks.on_scene(om.MSceneMessage.kAfterImport, self._banner.forget)
+        for event in ("Undo", "Redo"):
+            self._callbacks.add(functools.partial(om.MEventMessage.addEventCallback, event), self._banner.after_undo)
         self._callbacks.on_scene(om.MSceneMessage.kMayaExiting, self.shut)
         self._forget_scene()  # It may have been replaced while the panel was hidden.
         self._follower.start()
@@ -65,6 +74,7 @@ class Panel(QtWidgets.QWidget):
 
     def _forget_scene(self) -> None:
         self._diagnostics.forget()
+        self._banner.forget()
 
     def _after_edit(self) -> None:
         self._inspector.doubt()
@@ -74,3 +84,5 @@ class Panel(QtWidgets.QWidget):
         if not self._follower.is_suspended:
             self._viewers.refresh()
             self._diagnostics.refresh()
+            self._banner.refresh()
+            self._export.refresh()

@@ -89,18 +89,18 @@ class Line(QtWidgets.QWidget):
         self.editor = editor
         grid = widgets.tight(QtWidgets.QGridLayout(self))
         # Names narrow as lines indent, which keeps the editors in one column.
-        name.setFixedWidth(max(widgets.em(self, 7) - depth * _indent(self), widgets.em(self, 3.5)))
+        name.setFixedWidth(max(widgets.em(self, 7.5) - depth * _indent(self), widgets.em(self, 3.5)))
         grid.addWidget(name, 0, 0)
         grid.addWidget(editor.head, 0, 1)
         grid.setColumnStretch(1, 1)
         for place, tool in enumerate(tools):
             grid.addWidget(tool, 0, 2 + place)
         if editor.body is not None:
-            grid.addWidget(editor.body, 1, 0, 1, 2 + len(tools))
+            grid.addWidget(editor.body, 1, 0, 1, 2)
 
 
 def _indent(widget: QtWidgets.QWidget) -> int:
-    return widgets.em(widget, 0.7)
+    return widgets.em(widget, 1.1)
 
 
 def name_label(text: str, about: str = "") -> QtWidgets.QLabel:
@@ -111,11 +111,9 @@ def name_label(text: str, about: str = "") -> QtWidgets.QLabel:
 
 
 def indented() -> tuple[QtWidgets.QWidget, QtWidgets.QVBoxLayout]:
-    body = QtWidgets.QFrame()
-    body.setObjectName("indented")
-    body.setStyleSheet("#indented { border-left: 1px solid palette(button); margin-left: 2px; }")
+    body = QtWidgets.QWidget()
     layout = widgets.column(body)
-    layout.setContentsMargins(_indent(body) - 3, 0, 0, 0)
+    layout.setContentsMargins(_indent(body), 0, 0, 0)
     return body, layout
 
 

@@ -1,0 +1,97 @@
+"""Says that the scene was made for an older schema, and previews and applies the migration."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+
+from sacbe import _native
+
+from .. import migration, plugin
+from . import widgets
+from .gestures import Gestures
+from .qt import QtCore, QtWidgets
+
+_SCAN_EVERY_MS = 20
+_SCAN_BUDGET_SECS = 0.001
+_MOST_SHOWN = 2000
+
+
+class MigrationBanner(QtWidgets.QFrame):
+    def __init__(self, panel: QtWidgets.QWidget, gestures: Gestures) -> None:
+        super().__init__()
+        self._gestures = gestures
+        self._schema: _native.Schema | None = None
+        self._scan: Iterator[bool] = iter(())
+        self._was_needed = False
+        self._timer = QtCore.QTimer(panel)
+        widgets.on(self._timer.timeout, self._scan_on)
+        self.setObjectName("migration")
+        self.setStyleSheet(f"#migration {{ border: 1px solid {widgets.CAUTION}; border-radius: 3px; }}")
+        text = widgets.label("The game's components have changed since this scene was made.", wrap=True)
+        preview = widgets.button("Preview…", "List what migrating would change", lambda: gestures.attempt(self._preview))
+        widgets.column(self, widgets.row(text, preview, grow=text), margin=5)
+        self.hide()
+
+    def forget(self) -> None:
+        """The next `refresh` looks through the scene again."""
+        self._timer.stop()
+        self._schema, self._scan = None, iter(())
+
+    def after_undo(self, *_: object) -> None:
+        if self._was_needed:
+            self.forget()
+
+    def refresh(self) -> None:
+        schema = plugin.loaded().schema.current()
+        if schema is not self._schema and schema != self._schema:
+            self._schema, self._scan = schema, migration.needs()
+            self._timer.start(_SCAN_EVERY_MS)
+
+    def _scan_on(self) -> None:
+        self._timer.stop()
+        deadline = time.perf_counter() + _SCAN_BUDGET_SECS
+        try:
+            while (is_needed := next(self._scan, None)) is False:
+                if time.perf_counter() > deadline:
+                    self._timer.start(_SCAN_EVERY_MS)
+                    return
+        except RuntimeError:  # A node was renamed or deleted between slices.
+            self.forget()
+            return
+        self._was_needed |= bool(is_needed)
+        self.setVisible(bool(is_needed))
+
+    def _preview(self) -> None:
+        changes = migration.preview_migration()
+        possible = sum(it.obstacle is None for it in changes)
+        dialog = QtWidgets.QDialog(self)
+        dialog.setWindowTitle("Migrate Scene")
+        dialog.resize(widgets.em(self, 44), widgets.em(self, 22))
+        summary = f"Changes to make, as one undo step: {possible:,}. Left as they are: {len(changes) - possible:,}."
+        summary += f" The first {_MOST_SHOWN:,} are listed." if len(changes) > _MOST_SHOWN else ""
+        table = QtWidgets.QTreeWidget()
+        table.setRootIsDecorated(False)
+        table.setHeaderLabels(["Object", "Field", "Change", "Left as it is, because"])
+        for it in sorted(changes, key=lambda it: it.obstacle is None)[:_MOST_SHOWN]:
+            place = ".".join(filter(None, (it.component, it.field)))
+            table.addTopLevelItem(QtWidgets.QTreeWidgetItem([it.node, place, it.description, it.obstacle or ""]))
+        table.setColumnHidden(3, possible == len(changes))
+        for column in range(3):
+            table.resizeColumnToContents(column)
+        buttons = QtWidgets.QDialogButtonBox()
+        accept = buttons.addButton(QtWidgets.QDialogButtonBox.StandardButton.Ok)
+        accept.setText("Migrate")
+        accept.setEnabled(possible > 0)
+        buttons.addButton(QtWidgets.QDialogButtonBox.StandardButton.Cancel)
+        widgets.on(buttons.accepted, dialog.accept)
+        widgets.on(buttons.rejected, dialog.reject)
+        widgets.column(dialog, widgets.label(summary, wrap=True), table, buttons, margin=8).setSpacing(6)
+        schema = plugin.loaded().schema.current()
+        self._gestures.ask(dialog, lambda: self._gestures.attempt(lambda: self._apply(schema)))
+
+    def _apply(self, previewed: _native.Schema) -> None:
+        self.forget()
+        if plugin.loaded().schema.current() != previewed:
+            raise _native.Error("the game has changed again since the preview, so nothing was migrated")
+        migration.apply_migration()
