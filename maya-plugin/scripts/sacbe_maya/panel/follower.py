@@ -25,6 +25,8 @@ from .reading import Reading
 _POLL_MS = 250
 _HURRIED_BUDGET_SECS = 0.010
 _IDLE_BUDGET_SECS = 0.001
+REPLACES_THE_SCENE = ("New", "Open")
+CHANGES_MANY_NODES = ("Import", "CreateReference", "LoadReference", "UnloadReference", "RemoveReference")
 
 
 class Follower:
@@ -38,7 +40,8 @@ class Follower:
         self._objects: list[om.MObjectHandle] = []
         self._names: list[str] = []
         self._work: Sliced[None] | None = None
-        self._is_running = self._is_suspended = self._is_hurried = self._has_news = False
+        self._is_running = self._is_hurried = self._has_news = False
+        self._file_operations = 0
         self._selection_is_stale = True
         self._is_retargeting = False
         self._timer = QtCore.QTimer(owner)
@@ -50,9 +53,10 @@ class Follower:
         self._is_running = True
         for event, handler in (("SelectionChanged", self.reselect), ("Undo", self.restart), ("Redo", self.restart)):
             self._callbacks.add(functools.partial(om.MEventMessage.addEventCallback, event), handler)
-        for event in ("New", "Open"):
-            self._callbacks.on_scene(getattr(om.MSceneMessage, f"kBefore{event}"), self._leave_scene)
-            self._callbacks.on_scene(getattr(om.MSceneMessage, f"kAfter{event}"), self.reselect)
+        for event in REPLACES_THE_SCENE + CHANGES_MANY_NODES:
+            before = self._leave_scene if event in REPLACES_THE_SCENE else self._suspend
+            self._callbacks.on_scene(getattr(om.MSceneMessage, f"kBefore{event}"), before)
+            self._callbacks.on_scene(getattr(om.MSceneMessage, f"kAfter{event}"), self._resume)
         self.reselect()
 
     def stop(self) -> None:
@@ -67,10 +71,11 @@ class Follower:
 
     @property
     def is_suspended(self) -> bool:
-        return self._is_suspended
+        return self._file_operations > 0
 
     def reselect(self, *_: object) -> None:
-        self._selection_is_stale, self._is_suspended = True, False
+        # A file operation that fails may never say that it has ended.
+        self._selection_is_stale, self._file_operations = True, 0
         self.restart()
 
     def restart(self, *_: object) -> None:
@@ -80,13 +85,23 @@ class Follower:
 
     def _hurry(self) -> None:
         self._has_news = True
-        if self._is_running and not self._is_suspended:
+        if self._is_running and not self.is_suspended:
             self._timer.start(0)
 
-    def _leave_scene(self) -> None:
-        """Maya runs Qt's timers behind its progress bar, when the scene is half read."""
-        self._is_suspended, self._work, self._objects = True, None, []
+    def _suspend(self) -> None:
+        """Maya may run Qt's timers behind its progress bar, when a file is half read."""
+        self._file_operations += 1
+        self._work = None
         self._timer.stop()
+
+    def _resume(self) -> None:
+        self._file_operations -= 1
+        if not self.is_suspended:
+            self.reselect()
+
+    def _leave_scene(self) -> None:
+        self._suspend()
+        self._objects = []
         self._lead_callbacks.remove_all()
         self._gestures.abandon()
         self._gestures.pinned_on = None

@@ -11,7 +11,7 @@ from ..callbacks import Callbacks
 from . import widgets
 from .diagnostics import Diagnostics
 from .export import ExportBar
-from .follower import Follower
+from .follower import CHANGES_MANY_NODES, REPLACES_THE_SCENE, Follower
 from .gestures import Gestures
 from .inspector import Inspector
 from .migration_banner import MigrationBanner
@@ -33,7 +33,8 @@ class Panel(QtWidgets.QWidget):
         self._callbacks = callbacks = Callbacks()
         self._timer = QtCore.QTimer(self)
         widgets.on(self._timer.timeout, self._refresh_status)
-        parts = self._banner, self._inspector, gestures.message_bar, self._viewers, self._diagnostics, self._export
+        # What comes and goes lies under the fields, so that they never move from under the pointer.
+        parts = self._inspector, self._banner, gestures.message_bar, self._viewers, self._diagnostics, self._export
         widgets.column(self, *parts, margin=4).setStretchFactor(self._inspector, 1)
 
         def release() -> None:
@@ -61,9 +62,8 @@ class Panel(QtWidgets.QWidget):
 
     def _start(self) -> None:
         self.shut()
-        for message in (om.MSceneMessage.kBeforeNew, om.MSceneMessage.kBeforeOpen):
-            self._callbacks.on_scene(message, self._forget_scene)
-        self._callbacks.on_scene(om.MSceneMessage.kAfterImport, self._banner.forget)
+        for change in REPLACES_THE_SCENE + CHANGES_MANY_NODES:
+            self._callbacks.on_scene(getattr(om.MSceneMessage, f"kBefore{change}"), self._forget_scene)
         for event in ("Undo", "Redo"):
             self._callbacks.add(functools.partial(om.MEventMessage.addEventCallback, event), self._banner.after_undo)
         self._callbacks.on_scene(om.MSceneMessage.kMayaExiting, self.shut)
