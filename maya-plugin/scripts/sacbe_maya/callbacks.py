@@ -11,6 +11,17 @@ from maya.api import OpenMaya as om
 
 from . import report
 
+#: File operations, as they are named after `kBefore` and `kAfter` in `MSceneMessage`.
+REPLACES_THE_SCENE = ("New", "Open")
+CHANGES_MANY_NODES = (
+    "Import",
+    "CreateReference",
+    "LoadReference",
+    "UnloadReference",
+    "RemoveReference",
+    "ImportReference",
+)
+
 
 class Callbacks:
     def __init__(self) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import html
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from maya import cmds
@@ -62,9 +62,13 @@ def search_and_add() -> None:
             commands.add_component(chosen)
 
 
+def may_write_preset(name: str) -> bool:
+    return not preset_files.preset_file(name).exists() or bool(choose("Save Preset", [f"Replace {name}?"], ["Yes"]))
+
+
 def save_preset() -> None:
     name = ask("Save Preset", "The preset's name:", "")
-    if name and (not preset_files.preset_file(name).exists() or choose("Save Preset", [f"Replace {name}?"], ["Yes"])):
+    if name and may_write_preset(name):
         report.info(f"saved {preset_files.save_preset(name, overwrite=True)}")
 
 
@@ -91,14 +95,16 @@ def choose_export_on_save() -> None:
         exporting.set_export_on_save(path)
 
 
-def export() -> None:
+def export(run: Callable[[str, bool], None] | None = None) -> None:
+    """`run(path, allow_missing)` exports with a progress bar other than Maya's own."""
+    run = run or _export_with_bar
     if path := _level_file("Export Level"):
         try:
-            _export_with_bar(path, allow_missing=False)
+            run(path, False)
         except _native.MissingGeometry as refusal:
             report.warning(str(refusal))
             if choose("Export Level", _shortened(str(refusal).splitlines()), ["Export the Rest"]):
-                _export_with_bar(path, allow_missing=True)
+                run(path, True)
 
 
 def _export_with_bar(path: str, allow_missing: bool) -> None:

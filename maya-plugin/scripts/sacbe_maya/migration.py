@@ -59,6 +59,11 @@ def announce(before: _native.Schema) -> None:
         report.warning("the game's components have changed. Sacbe > Migrate Scene... brings this scene up to date")
 
 
+def needs() -> Iterator[bool]:
+    """For each component in the scene, one at a time, whether a migration would change it."""
+    return (bool(plan.edits) for plan in _plans(None, None))
+
+
 def _plans(only: Iterable[str] | None, shared: bool | None) -> Iterator[_Plan]:
     schema = plugin.loaded().schema.current()
     known = schema.components()

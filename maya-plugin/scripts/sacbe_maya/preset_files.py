@@ -29,6 +29,19 @@ def presets() -> list[str]:
     return sorted(_files(), key=str.casefold)
 
 
+def presets_with(component: str) -> list[str]:
+    """Those that hold this component. One that cannot be read is among them, so that applying it says why."""
+    names, files = {component, *fields.schema().get(component, {}).get("renamed_from", ())}, _files()
+
+    def holds(path: Path) -> bool:
+        try:
+            return not names.isdisjoint(_read(path))
+        except Error:
+            return True
+
+    return sorted((name for name, path in files.items() if holds(path)), key=str.casefold)
+
+
 def save_preset(
     name: str, node: str | None = None, components: Iterable[str] | None = None, *, overwrite: bool = False
 ) -> Path:

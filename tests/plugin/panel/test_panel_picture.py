@@ -53,13 +53,15 @@ def test_a_rich_component_fits_a_narrow_dock(mayas_look, designer, viewer):
         "prices": {"gold": 3},
     }.items():
         sacbe_maya.set_field("Door", field, value, ["door1", "door2"])
+    (designer.project / "sound").mkdir()
+    (designer.project / "sound/creak.ogg").write_bytes(b"OggS")
     cmds.setKeyframe("door1.sacbe_Door_speed")
     designer.set("hinge", [0.45, 1, 0])
     designer.select("door2", "door1")
     designer.type("address", viewer.url)
     designer["address"].clear()
     designer["address"].clearFocus()
-    designer.panel.window().resize(440, 960)
+    designer.panel.window().resize(460, 880)
     designer.until(lambda: "1 of 1 in sync" in designer.texts())
     if os.environ.get("SACBE_PANEL_PICTURE"):
         assert designer.panel.grab().save(os.environ["SACBE_PANEL_PICTURE"])

@@ -47,3 +47,9 @@ def test_diagnostics_come_and_go_by_themselves_while_connected(designer, viewer)
     designer.until(lambda: designer.find("diagnostics"))
     designer.undo()
     designer.until(lambda: not designer.find("diagnostics"))
+
+
+def test_launch_shows_why_the_viewer_did_not_start(designer, monkeypatch):
+    monkeypatch.setenv("SACBE_VIEWER", str(designer.project / "no such viewer"))
+    designer.click("Launch")
+    assert "no such viewer" in designer.shown("message")

@@ -15,7 +15,7 @@ from maya.api import OpenMayaUI as omui
 from sacbe import Error, _native
 
 from .. import report
-from ..callbacks import Callbacks
+from ..callbacks import CHANGES_MANY_NODES, REPLACES_THE_SCENE, Callbacks
 from ..project import ProjectSchema
 from ..scene import dag
 from .camera import CameraFollower
@@ -30,16 +30,6 @@ _QUIET_BEFORE_SWEEP_SECS = 0.5
 _SWEEP_EVERY_SECS = 20.0
 #: Timers do not run while Maya reads a file, so this many beats mean that its closing message was never sent.
 _TICKS_BEFORE_RESUMING = 120
-
-_REPLACES_THE_SCENE = ("New", "Open")
-_CHANGES_MANY_NODES = (
-    "Import",
-    "CreateReference",
-    "LoadReference",
-    "UnloadReference",
-    "RemoveReference",
-    "ImportReference",
-)
 
 
 @dataclass(frozen=True)
@@ -84,8 +74,8 @@ class Session:
 
     def _register(self) -> None:
         add = self._callbacks.add
-        for event in _REPLACES_THE_SCENE + _CHANGES_MANY_NODES:
-            before = self._leave_scene if event in _REPLACES_THE_SCENE else self._suspend
+        for event in REPLACES_THE_SCENE + CHANGES_MANY_NODES:
+            before = self._leave_scene if event in REPLACES_THE_SCENE else self._suspend
             self._callbacks.on_scene(getattr(om.MSceneMessage, f"kBefore{event}"), before)
             self._callbacks.on_scene(getattr(om.MSceneMessage, f"kAfter{event}"), self._resume)
         if cmds.about(batch=True):

@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from .. import clipboard, commands, finding, preset_files
+from .. import clipboard, commands, dialogs, finding, preset_files
 from . import widgets
 from .editors.base import Line, Unknown, name_label
 from .field_line import FieldLine
@@ -76,7 +76,9 @@ class Card(widgets.Section):
             ),
             ("", None),
             self._item(
-                "Add to All Selected", lambda: commands.add_component(name, self._everything()), is_known and not is_on_all
+                "Add to All Selected",
+                lambda: commands.add_component(name, self._everything()),
+                is_known and not is_on_all,
             ),
             self._item(f"Select All with {name}", lambda: finding.select_with(name)),
         ]
@@ -86,7 +88,12 @@ class Card(widgets.Section):
         return names_of(self._reading.objects)
 
     def _save(self, preset: str) -> None:
-        self._gestures.attempt(lambda: preset_files.save_preset(preset, self._nodes()[0], [self._name]))
+        def save() -> None:
+            if dialogs.may_write_preset(preset):
+                path = preset_files.save_preset(preset, self._nodes()[0], [self._name], overwrite=True)
+                self._gestures.say(f"Saved {path}", widgets.GOOD)
+
+        self._gestures.attempt(save)
 
     def _apply_preset(self, preset: str) -> None:
         preset_files.apply_preset(preset, self._everything())

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from maya import cmds
 from sacbe import _native
 
-from .. import commands, exporting
-from ..project import project_root
+from .. import commands, dialogs, exporting
 from . import widgets
 from .diagnostics import Diagnostics
 from .gestures import Gestures
 from .qt import Qt, QtWidgets
 
-_LEVEL_FILES = "Sacbe level (*.json);;Packed level (*.sacbe);;glTF binary (*.glb)"
 _STEPS = 1000
 
 
@@ -43,7 +40,9 @@ class ExportBar(QtWidgets.QWidget):
         self._on_save = widgets.Tick(self._switch, "on save", "On every save")
         widgets.set_tip(self._on_save, "Export whenever this scene is saved. The setting is saved in the scene")
         self._target = widgets.label(color=widgets.QUIET, wrap=True)
-        export = widgets.button("Export…", "Write the scene as a level file", lambda: gestures.attempt(self._export))
+        export = widgets.button(
+            "Export…", "Write the scene as a level file", lambda: gestures.attempt(lambda: dialogs.export(self._export))
+        )
         widgets.column(self, widgets.row(export, self._on_save, self._target, grow=self._target), margin=4)
 
     def refresh(self) -> None:
@@ -51,13 +50,10 @@ class ExportBar(QtWidgets.QWidget):
         self._on_save.display([target is not None])
         self._target.setText(f"to {target}" if target else "")
 
-    def _export(self) -> None:
-        path = _ask_path("Export Level")
-        if path is None:
-            return
+    def _export(self, path: str, allow_missing: bool) -> None:
         progress = _Progress(self)
         try:
-            found = commands.export_level(path, progress=progress.advance)
+            found = commands.export_level(path, allow_missing=allow_missing, progress=progress.advance)
         except _native.Cancelled as cancelled:
             self._gestures.say(str(cancelled))
         else:
@@ -67,12 +63,5 @@ class ExportBar(QtWidgets.QWidget):
             widgets.discard(progress)
 
     def _switch(self, is_on: bool) -> None:
-        path = _ask_path("Export on Every Save") if is_on else None
-        if path is not None or not is_on:
-            self._gestures.attempt(lambda: exporting.set_export_on_save(path))
+        self._gestures.attempt(dialogs.choose_export_on_save if is_on else lambda: exporting.set_export_on_save(None))
         self.refresh()
-
-
-def _ask_path(caption: str) -> str | None:
-    chosen = cmds.fileDialog2(caption=caption, fileMode=0, fileFilter=_LEVEL_FILES, startingDirectory=str(project_root()))
-    return str(chosen[0]) if chosen else None

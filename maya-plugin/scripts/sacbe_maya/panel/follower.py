@@ -14,7 +14,7 @@ from maya.api import OpenMaya as om
 from sacbe import _native
 
 from .. import plugin
-from ..callbacks import Callbacks
+from ..callbacks import CHANGES_MANY_NODES, REPLACES_THE_SCENE, Callbacks
 from ..scene import plugs
 from ..scene.records import Sliced
 from . import reading, widgets
@@ -25,8 +25,6 @@ from .reading import Reading
 _POLL_MS = 250
 _HURRIED_BUDGET_SECS = 0.010
 _IDLE_BUDGET_SECS = 0.001
-REPLACES_THE_SCENE = ("New", "Open")
-CHANGES_MANY_NODES = ("Import", "CreateReference", "LoadReference", "UnloadReference", "RemoveReference")
 
 
 class Follower:

@@ -29,7 +29,9 @@ class MigrationBanner(QtWidgets.QFrame):
         self.setObjectName("migration")
         self.setStyleSheet(f"#migration {{ border: 1px solid {widgets.CAUTION}; border-radius: 3px; }}")
         text = widgets.label("The game's components have changed since this scene was made.", wrap=True)
-        preview = widgets.button("Preview…", "List what migrating would change", lambda: gestures.attempt(self._preview))
+        preview = widgets.button(
+            "Preview…", "List what migrating would change", lambda: gestures.attempt(self._preview)
+        )
         widgets.column(self, widgets.row(text, preview, grow=text), margin=5)
         self.hide()
 

@@ -7,11 +7,11 @@ import functools
 from maya.api import OpenMaya as om
 
 from .. import report
-from ..callbacks import Callbacks
+from ..callbacks import CHANGES_MANY_NODES, REPLACES_THE_SCENE, Callbacks
 from . import widgets
 from .diagnostics import Diagnostics
 from .export import ExportBar
-from .follower import CHANGES_MANY_NODES, REPLACES_THE_SCENE, Follower
+from .follower import Follower
 from .gestures import Gestures
 from .inspector import Inspector
 from .migration_banner import MigrationBanner
