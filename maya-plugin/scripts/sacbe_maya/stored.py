@@ -52,7 +52,8 @@ class Stored:
         def name_link(value: dict[str, Any]) -> object:
             if list(value) != [LINK_KEY]:
                 return value
-            slots[name := f"{LINK_KEY} {len(slots)}"] = value
+            name = f"{LINK_KEY} {len(slots)}"
+            slots[name] = value
             return name
 
         write = self.to_write(field, json.loads(self.values[self.places[field][0]], object_hook=name_link))
