@@ -38,7 +38,7 @@ impl Game {
         Self { has_link: false, ..self }
     }
 
-    /// Carries out the process's command line: `view`, `export`, `check` or `schema`.
+    /// Carries out the process's command line: `view`, `export`, `check`, `schema`, `doctor` or `maya`.
     pub fn run(self) -> ExitCode {
         commands::run(self).unwrap_or_else(|error| {
             report::error(&error);

@@ -30,10 +30,13 @@
 
 mod commands;
 mod display;
+mod doctor;
 mod game;
 mod headless;
 mod host;
 mod load;
+mod maya_module;
+mod quiet;
 mod report;
 mod viewer;
 mod wake;

@@ -51,8 +51,7 @@ impl Headset {
     /// Connects to the active runtime, and opens the graphics card that its headset is on.
     pub fn open() -> Result<Self, XrError> {
         let runtime = connect()?;
-        let system = runtime.system(xr::FormFactor::HEAD_MOUNTED_DISPLAY).doing("find a headset")?;
-        let name = runtime.system_properties(system).doing("describe the headset")?.system_name;
+        let (system, name) = find_headset(&runtime)?;
         let eyes = runtime.enumerate_view_configuration_views(system, STEREO).doing("describe the eyes")?;
         let sizes =
             eyes.iter().map(|eye| UVec2::new(eye.recommended_image_rect_width, eye.recommended_image_rect_height));
@@ -74,6 +73,15 @@ impl Headset {
             name,
             gpu,
         })
+    }
+
+    /// The active runtime's name and version, and its headset's name. It starts no session, which would take the
+    /// headset from a running game.
+    pub fn look() -> Result<(String, Result<String, XrError>), XrError> {
+        let runtime = connect()?;
+        let about = runtime.properties().doing("describe itself")?;
+        let headset = find_headset(&runtime).map(|(_, name)| name);
+        Ok((format!("{} {}", about.runtime_name, about.runtime_version), headset))
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -145,6 +153,11 @@ impl Headset {
         let valid = xr::ViewStateFlags::POSITION_VALID | xr::ViewStateFlags::ORIENTATION_VALID;
         Ok(eyes.try_into().ok().filter(|_| flags.contains(valid)))
     }
+}
+
+fn find_headset(runtime: &xr::Instance) -> Result<(xr::SystemId, String), XrError> {
+    let system = runtime.system(xr::FormFactor::HEAD_MOUNTED_DISPLAY).doing("find a headset")?;
+    Ok((system, runtime.system_properties(system).doing("describe the headset")?.system_name))
 }
 
 fn connect() -> Result<xr::Instance, XrError> {

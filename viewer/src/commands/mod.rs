@@ -1,7 +1,9 @@
 //! The command line. `docs/command-line.md` describes it.
 
 mod check;
+mod doctor;
 mod export;
+mod maya;
 pub(crate) mod view;
 
 use std::io::{ErrorKind, Write, stdout};
@@ -31,10 +33,15 @@ enum Command {
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
     },
+    /// Say what is wrong with Maya, the GPU, the headset, audio or the port
+    Doctor(doctor::DoctorOptions),
+    /// Install or remove the Maya module
+    Maya(maya::MayaOptions),
 }
 
 pub(crate) fn run(game: Game) -> Result<ExitCode> {
     let command = Command::parse();
+    crate::quiet::quieten_libraries();
     let has_link = game.has_link;
     let stage = game.into_stage()?;
     let succeeded = match command {
@@ -43,6 +50,8 @@ pub(crate) fn run(game: Game) -> Result<ExitCode> {
         Command::Check(options) => check::run(stage.schema(), &options)?,
         Command::Schema { output: Some(file) } => stage.schema().write(&file).map(|_| true)?,
         Command::Schema { output: None } => print(&stage.schema().to_json()).map(|()| true)?,
+        Command::Doctor(options) => doctor::run(&options)?,
+        Command::Maya(options) => maya::run(options).map(|()| true)?,
     };
     Ok(if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
