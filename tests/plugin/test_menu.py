@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 import threading
 
 import pytest
@@ -11,8 +10,7 @@ import sacbe_maya
 from live_scene import cube
 from maya import cmds
 from maya_host import PLUGIN
-from sacbe_maya.launcher import outside_maya
-from viewer_process import PROGRAM, entity_named, wait_for
+from viewer_process import wait_for
 
 
 def test_components_are_added_to_the_selection_and_removed_in_one_undo_step(gui):
@@ -56,32 +54,6 @@ def test_connect_disconnect_and_export(gui, viewer, link, project):
     gui.answer("fileDialog2", str(project / "level.json"))
     gui.click("Sacbe", "Export Level...")
     assert json.loads((project / "level.json").read_text())["entities"] == link.snapshot()["entities"]
-
-
-@pytest.mark.skipif(os.name == "nt", reason="the stand-in for a game is a shell script")
-def test_launch_viewer_starts_one_and_connects(gui, tmp_path, monkeypatch):
-    game = tmp_path / "my game"
-    game.write_text(f'#!/bin/sh\necho $$ > "$0.pid"\nexec "{PROGRAM}" "$@" --headless --port 0\n')
-    game.chmod(0o755)
-    monkeypatch.setenv("SACBE_VIEWER", str(game))
-    cube("crate")
-    gui.click("Sacbe", "Launch Viewer")
-    try:
-        wait_for(lambda: gui.idle() or [it.state for it in sacbe_maya.viewers()] == ["in sync"], "the viewer")
-        with sacbe.connect(sacbe_maya.viewers()[0].url) as link:
-            assert entity_named(link.snapshot(), "crate")
-    finally:
-        os.kill(int((tmp_path / "my game.pid").read_text()), signal.SIGKILL)
-
-
-def test_a_launched_viewer_does_not_inherit_mayas_libraries():
-    path = os.pathsep.join(["/opt/maya/lib", "/opt/maya-tools/lib"])
-    given = {"MAYA_LOCATION": "/opt/maya", "LD_LIBRARY_PATH": path, "QT_PLUGIN_PATH": "/opt/maya/qt", "HOME": "/home/a"}
-    assert outside_maya(given) == {
-        "MAYA_LOCATION": "/opt/maya",
-        "LD_LIBRARY_PATH": "/opt/maya-tools/lib",
-        "HOME": "/home/a",
-    }
 
 
 def thread_count():

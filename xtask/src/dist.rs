@@ -1,5 +1,5 @@
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
@@ -17,19 +17,14 @@ pub(crate) fn dist(release: bool) -> Result<()> {
     let wheel = fs::read_dir(&dist)?.next().context("maturin left no wheel")??.path();
     cargo("build -p sacbe --bin sacbe").args(flag).run()?;
     let viewer = viewer(if release { "release" } else { "debug" });
-    copy_into(&viewer, &dist)?;
+    fs::copy(&viewer, dist.join(viewer.file_name().unwrap_or_default())).context("cannot copy the viewer")?;
 
-    let staging = emptied(target().join("maya-module"))?;
-    let (unpacked, module) = (staging.join("wheel"), staging.join("sacbe"));
+    let unpacked = emptied(target().join("unpacked-wheel"))?;
     python.module("zipfile").arg("--extract").args([&wheel, &unpacked]).run()?;
-    for part in ["maya-plugin/plug-ins", "maya-plugin/scripts", "LICENSE-APACHE", "LICENSE-MIT"] {
-        copy_into(part.as_ref(), &module)?;
-    }
-    copy_into(&unpacked.join("sacbe"), &module.join("scripts"))?;
-    copy_into(&viewer, &module.join("bin"))?;
-    let (version, os, arch) = (env!("CARGO_PKG_VERSION"), std::env::consts::OS, std::env::consts::ARCH);
-    let zip = dist.join(format!("sacbe-maya-{version}-{os}-{arch}.zip"));
-    python.module("zipfile").arg("--create").arg(zip).arg("maya-plugin/sacbe.mod").arg(module).run()?;
+    let mut package = python.command();
+    package.args(["xtask/package_module.py", "--version", env!("CARGO_PKG_VERSION")]);
+    package.arg("--platform").arg(format!("{}-{}", std::env::consts::OS, std::env::consts::ARCH));
+    package.arg("--viewer").arg(viewer).arg("--package").arg(unpacked.join("sacbe")).arg("--out").arg(&dist).run()?;
 
     for file in fs::read_dir(&dist)? {
         println!("{}", file?.path().display());
@@ -43,16 +38,4 @@ fn emptied(folder: PathBuf) -> Result<PathBuf> {
     }
     fs::create_dir_all(&folder)?;
     Ok(folder)
-}
-
-/// Copies a file or a whole folder, without Python's caches.
-fn copy_into(source: &Path, folder: &Path) -> Result<()> {
-    let name = source.file_name().unwrap_or_default();
-    fs::create_dir_all(folder)?;
-    if !source.is_dir() {
-        fs::copy(source, folder.join(name)).with_context(|| format!("cannot copy {}", source.display()))?;
-    } else if name != "__pycache__" {
-        fs::read_dir(source)?.try_for_each(|entry| copy_into(&entry?.path(), &folder.join(name)))?;
-    }
-    Ok(())
 }

@@ -20,7 +20,7 @@ usage: cargo xtask TASK
   demo            open the example level, and edit it live from Python
   test [ARG...]   run every test; with arguments, run only pytest with them
   lint            check formatting, lints, types, the extension's dependencies and the Windows build
-  dist [--debug]  build the wheel, the viewer and the Maya module into target/dist
+  dist [--debug]  build the wheel, the viewer, the Maya module and its installer into target/dist
   schema          regenerate engine/level/builtin.schema.json
   bench [ARG...]  measure export";
 

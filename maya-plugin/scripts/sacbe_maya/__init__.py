@@ -22,6 +22,8 @@ from .editing import Gesture
 from .exporting import export_on_save, set_export_on_save
 from .fields import FieldState, field_state, get_component, reset_field, schema, set_field
 from .finding import search_components, select_with
+from .games import game, set_game
+from .installation import uninstall
 from .live.session import ViewerStatus
 from .migration import Change, apply_migration, preview_migration
 from .panel.dock import show_panel
@@ -51,6 +53,7 @@ __all__ = [
     "flush",
     "follow_camera",
     "frame_selection",
+    "game",
     "get_component",
     "go_to_camera",
     "launch_viewer",
@@ -67,7 +70,9 @@ __all__ = [
     "set_editor_only",
     "set_export_on_save",
     "set_field",
+    "set_game",
     "set_scale",
     "show_panel",
+    "uninstall",
     "viewers",
 ]

@@ -41,10 +41,14 @@ def _end_unused_session() -> None:
 
 
 def launch_viewer(arguments: Sequence[str] = (), program: str | None = None) -> int:
-    """Starts `PROGRAM view ARGUMENTS`, connects once it listens, and returns its process id."""
+    """Starts `PROGRAM view ARGUMENTS`, connects once it listens, and returns its process id.
+
+    One that the same call started earlier is used again. The project's game is started only as `program=game()`.
+    """
     state = plugin.loaded()
-    launch = launcher.Launch([program or launcher.find_viewer(), "view", *arguments])
-    state.launches.append(launch)
+    launch = launcher.launch([program or launcher.find_viewer(), "view", *arguments])
+    if launch not in state.launches:
+        state.launches.append(launch)
     state.start_session()
     return launch.process.pid
 

@@ -9,7 +9,20 @@ from typing import Any
 from maya import cmds
 from sacbe import Error, _native
 
-from . import clipboard, commands, dialogs, editing, exporting, finding, plugin, preset_files, report, viewing
+from . import (
+    clipboard,
+    commands,
+    dialogs,
+    editing,
+    exporting,
+    finding,
+    games,
+    installation,
+    plugin,
+    preset_files,
+    report,
+    viewing,
+)
 from .live import camera
 from .panel.dock import show_panel
 from .scene import surroundings
@@ -17,6 +30,12 @@ from .selftest import self_test
 
 _MENU = "sacbeMenu"
 _ADDRESS_SETTING = "sacbeViewerAddress"
+SHELF_ACTIONS: dict[str, Callable[[], object]] = {
+    "launch": games.launch_on_click,
+    "connect": lambda: commands.connect(_address()),
+    "panel": show_panel,
+    "export": dialogs.export,
+}
 
 
 def create() -> None:
@@ -27,7 +46,8 @@ def create() -> None:
     _item(_MENU, "Connect", "Show this scene, live, in a viewer that is running", lambda: commands.connect(_address()))
     _item(_MENU, "Connect To...", "Connect to a viewer at another address", _connect_to)
     _item(_MENU, "Disconnect", "Stop updating viewers; they keep the level", commands.disconnect)
-    _item(_MENU, "Launch Viewer", "Start the viewer and connect to it", commands.launch_viewer)
+    _item(_MENU, "Launch Viewer", "Start the project's game, or the viewer, and connect", games.launch_on_click)
+    _item(_MENU, "Choose Game...", "Name the program that Launch Viewer starts in this project", games.choose)
     _item(_MENU, "Go to Camera", "Move viewers and headsets to Maya's camera", viewing.go_to_camera)
     follow: Any = report.guarded(viewing.follow_camera)
     cmds.menuItem(parent=_MENU, label="Follow Camera", checkBox=camera.is_followed(), command=follow)
@@ -49,6 +69,8 @@ def create() -> None:
     _item(_MENU, "Export Level...", "Write the scene as a level file", dialogs.export)
     _submenu("Export on Save", _fill_export_on_save)
     _item(_MENU, "Self-Test", "Check Sacbe against this Maya, apart from the open scene", self_test)
+    cmds.menuItem(parent=_MENU, divider=True)
+    _item(_MENU, "Uninstall...", "Remove Sacbe from Maya", installation.ask_to_uninstall)
 
 
 def remove() -> None:

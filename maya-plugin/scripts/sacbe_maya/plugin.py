@@ -8,7 +8,7 @@ from maya import cmds, utils
 from maya.api import OpenMaya as om
 from sacbe import Error, _native
 
-from . import editing, report
+from . import editing, installation, report, shelf
 from .callbacks import Callbacks
 from .duplicates import DuplicateWatcher
 from .launcher import Launch
@@ -76,6 +76,7 @@ def loaded() -> Plugin:
 def load() -> None:
     global _loaded
     unload()
+    installation.hold()
     _loaded = Plugin()
     if not cmds.about(batch=True):
         # While Maya starts, it has no main window yet.
@@ -106,3 +107,4 @@ def _show_menu() -> None:
 
     if _loaded is not None:
         menu.create()
+        shelf.create()

@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from maya import cmds
 from maya.api import OpenMaya as om
 from sacbe import Error
 
@@ -53,3 +54,17 @@ def guarded(action: Callable[..., object]) -> Callable[..., None]:
                 error(f"internal error, please report it:\n{fault}")
 
     return call
+
+
+def confirm(title: str, message: str, action: str) -> bool:
+    """Asks the artist. Return and Escape both decline."""
+    buttons: Any = [action, "Cancel"]
+    answer = cmds.confirmDialog(
+        title=title,
+        message=message,
+        button=buttons,
+        defaultButton="Cancel",
+        cancelButton="Cancel",
+        dismissString="Cancel",
+    )
+    return bool(answer == action)

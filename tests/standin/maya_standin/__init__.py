@@ -2,6 +2,8 @@
 
 from .application import Violation
 from .behaviour import PARALLEL_2026, PRESETS, SERIAL_2023, Behaviour
+from .commands.modules import drop_file, start_up
+from .commands.shelves import press, shelf_buttons
 from .controls import (
     answer,
     callback_count,
@@ -34,16 +36,20 @@ __all__ = [
     "click",
     "dialogs",
     "drop_callbacks",
+    "drop_file",
     "errors",
     "idle",
     "infos",
     "menu_entry",
     "menu_labels",
     "playing",
+    "press",
     "quit_maya",
     "reset",
     "scrub",
+    "shelf_buttons",
     "show_manipulator",
+    "start_up",
     "view_messages",
     "violations",
     "warnings",

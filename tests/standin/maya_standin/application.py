@@ -99,6 +99,10 @@ class Maya:
         self.up_axis = "y"
         self.option_vars = {}
         self.plugins = {}
+        self.autoload = {}
+        self.module_files = set()
+        self.shelves = {}
+        self.unshown_shelves = set()
         self.menus = {}
         self.current_menu = None
         self.workspace_controls = {}

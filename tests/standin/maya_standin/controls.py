@@ -6,6 +6,7 @@ from . import application
 from .application import call_guarded, maya
 from .behaviour import SERIAL_2023
 from .commands.interface import refresh
+from .commands.modules import save_preferences
 from .graph import defaults, notify
 
 
@@ -20,6 +21,7 @@ def reset(behaviour=SERIAL_2023, batch=False):
 
 def quit_maya():
     maya().announce("kMayaExiting")
+    save_preferences()
 
 
 def idle():

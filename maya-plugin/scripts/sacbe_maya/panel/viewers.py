@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from sacbe import _native
 
-from .. import commands, plugin
+from .. import commands, games, plugin
 from ..live.session import ViewerStatus
 from . import widgets
 from .gestures import Gestures
@@ -42,7 +42,7 @@ class _ViewerLine(QtWidgets.QWidget):
 class Viewers(widgets.Section):
     def __init__(self, gestures: Gestures) -> None:
         launch = widgets.button(
-            "Launch", "Start the viewer and connect to it", lambda: gestures.attempt(commands.launch_viewer)
+            "Launch", "Start the game or the viewer, and connect", lambda: gestures.attempt(games.launch_on_click)
         )
         super().__init__("Viewers")
         self._gestures = gestures

@@ -9,10 +9,12 @@ from . import (  # noqa: F401
     interface,
     keys,
     modelling,
+    modules,
     placement,
     polygons,
     queries,
     settings,
+    shelves,
     workspaces,
 )
 from .registry import COMMANDS

@@ -6,6 +6,7 @@ from typing import NamedTuple, Optional
 from ..application import Violation, maya, not_modelled, recorded, scene
 from ..graph import transforms
 from ..graph.nodes import paths_below
+from . import shelves
 from .registry import command, listed
 from .workspaces import delete_control
 
@@ -134,7 +135,7 @@ def delete_ui(arguments, _flags):
     for name in arguments:
         if name in maya().workspace_controls:
             delete_control(name)
-        else:
+        elif not shelves.delete(name):
             _remove(_require(name))
 
 

@@ -10,6 +10,7 @@ from ..api.objects import wrap
 from ..application import Violation, maya, recorded, scene
 from ..graph import defaults
 from ..graph.evaluate import get
+from .modules import save_plugin_prefs
 from .registry import command
 from .workspaces import qt_major
 
@@ -139,7 +140,6 @@ class Plugin:
     scope: dict = field(default_factory=dict)
     version: str = "Unknown"
     vendor: str = "Unknown"
-    autoload: bool = False
 
 
 def _run_entry_point(plugin, name):
@@ -192,7 +192,12 @@ def plugin_info(arguments, flags):
     if flags.loaded:
         return Path(arguments[0]).stem in maya().plugins
     if flags.query:
-        return flags.one_of(vars(_loaded(arguments[0])))
+        return flags.one_of({**vars(_loaded(arguments[0])), "autoload": Path(arguments[0]).stem in maya().autoload})
+    if flags.savePluginPrefs:
+        save_plugin_prefs()
     if "autoload" in flags:
-        _loaded(arguments[0]).autoload = bool(flags.autoload)
+        plugin = _loaded(arguments[0])
+        maya().autoload.pop(plugin.name, None)
+        if flags.autoload:
+            maya().autoload[plugin.name] = Path(plugin.path)
     return None

@@ -1,1 +1,0 @@
-+ sacbe 0.1.0 ./sacbe
