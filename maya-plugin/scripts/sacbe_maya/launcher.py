@@ -112,6 +112,7 @@ class Launch:
         descriptor, log = tempfile.mkstemp(prefix=_LOG_PREFIX, suffix=".log")
         self._log = Path(log)
         self._url: str | None = None
+        self._names_port = any(it.startswith("--port") for it in command)
         try:
             with open(descriptor, "wb"):
                 self.process = start(command, descriptor)
@@ -120,7 +121,7 @@ class Launch:
             raise
 
     def url(self) -> str | None:
-        """`None` until it listens. If its port was taken, that port's address. Raises if it ended otherwise."""
+        """`None` until it listens. If its usual port was taken, that port's address. Raises if it ended otherwise."""
         has_ended = self.process.poll() is not None
         if not has_ended:
             if self._url is None and (line := re.search(r"^listening on (ws://\S+)\r?\n", self._output(), re.M)):
@@ -129,7 +130,8 @@ class Launch:
         output = self._output()
         with contextlib.suppress(OSError):
             self._log.unlink()
-        if busy := re.search(r"^error: port (\d+) is in use", output, re.M):
+        busy = re.search(r"^error: port (\d+) is in use", output, re.M)
+        if busy and not self._names_port:
             url = f"ws://127.0.0.1:{busy[1]}"
             report.warning(f"port {busy[1]} is in use, so Sacbe connects to {url}. Close that viewer to start another")
             return url
