@@ -110,8 +110,7 @@ impl Source {
             return Err(self.error(start, "this is a Git LFS pointer, not the scene. Run `git lfs pull`"));
         }
         let starts_line = |&at: &usize| at == 0 || text.as_bytes()[at - 1] == b'\n';
-        let marker = |marker: &[u8]| memmem::find_iter(text.as_bytes(), marker).find(starts_line);
-        if let Some(at) = marker(b"<<<<<<<").or_else(|| marker(b">>>>>>>")) {
+        if let Some(at) = memmem::find_iter(text.as_bytes(), b"<<<<<<<").find(starts_line) {
             let cause = "the file holds merge-conflict markers. Take one side of the merge whole";
             return Err(self.error(&text[at..], cause));
         }

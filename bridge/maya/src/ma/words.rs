@@ -70,32 +70,25 @@ impl<'a> Words<'a> {
     }
 
     /// The bytes from the next word on.
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self) -> &'a [u8] {
         let bytes = self.text.as_bytes();
-        while let Some(&byte) = bytes.get(self.at) {
-            if byte > b' ' {
-                if byte == b'/' {
-                    self.at = self.text.len() - self.rest().len();
-                }
-                break;
-            }
-            self.at += 1;
+        let mut at = self.at;
+        while bytes.get(at).is_some_and(|&byte| byte <= b' ') {
+            at += 1;
         }
+        self.at = if bytes.get(at) == Some(&b'/') { bytes.len() - self.rest().len() } else { at };
         &bytes[self.at..]
     }
 
     /// Takes the next word if it is a whole number.
-    #[inline]
+    #[inline(always)]
     pub(super) fn integer(&mut self) -> Option<i64> {
         let bytes = self.advance();
         let sign = usize::from(*bytes.first()? == b'-');
-        let (mut end, mut value) = (sign, 0_i64);
-        while let Some(digit) = bytes.get(end).map(|byte| byte.wrapping_sub(b'0')).filter(|&digit| digit < 10) {
-            value = value.wrapping_mul(10).wrapping_add(digit.into());
-            end += 1;
-        }
-        if !(1..=18).contains(&(end - sign)) || !ends_word(bytes, end) {
+        let (digits, value) = leading_digits(&bytes[sign..]);
+        let end = sign + digits;
+        if !(1..=18).contains(&digits) || !ends_word(bytes, end) {
             return None;
         }
         self.at += end;
@@ -135,6 +128,7 @@ impl<'a> Words<'a> {
 impl<'a> Iterator for Words<'a> {
     type Item = Word<'a>;
 
+    #[inline]
     fn next(&mut self) -> Option<Word<'a>> {
         let bytes = self.advance();
         let (form, end) = match bytes.first()? {
@@ -147,6 +141,25 @@ impl<'a> Iterator for Words<'a> {
         self.at = self.text.len().min(self.at + end + delimiter);
         Some(Word { raw, form })
     }
+}
+
+/// The number of digits that `bytes` starts with, and their value, which wraps past 18 of them.
+#[inline(always)]
+fn leading_digits(bytes: &[u8]) -> (usize, i64) {
+    const EACH_BYTE: u64 = u64::MAX / 255;
+    // Most of a mesh's text is short indices of varying length, so eight bytes are taken at once, without a branch.
+    if let Some(chunk) = bytes.first_chunk() {
+        let digits = u64::from_le_bytes(*chunk) ^ (EACH_BYTE * u64::from(b'0'));
+        let others = (digits | digits.wrapping_add(EACH_BYTE * 6)) & (EACH_BYTE * 0xF0);
+        if let count @ 1..8 = others.trailing_zeros() / 8 {
+            let digits = digits << (64 - 8 * count);
+            let pairs = (digits * 10 + (digits >> 8)) & 0x00FF_00FF_00FF_00FF;
+            let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_FFFF_0000_FFFF;
+            return (count as usize, ((fours & 0xFFFF) * 10_000 + (fours >> 32)) as i64);
+        }
+    }
+    let digits = bytes.iter().take_while(|byte| byte.is_ascii_digit());
+    digits.fold((0, 0), |(count, value), byte| (count + 1, value.wrapping_mul(10).wrapping_add((byte - b'0').into())))
 }
 
 #[inline]

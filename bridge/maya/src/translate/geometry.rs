@@ -43,20 +43,24 @@ impl Meshes {
 
     /// Builds, on all cores, the asset that each mesh most likely needs.
     pub(crate) fn build_all(&mut self, graph: &Graph, files: &mut Files) {
-        let mut jobs: Vec<(NodeKey, &Arc<PolyMesh>, Recipe)> = Vec::new();
+        // Copies of a reference, and equal primitives, share their mesh.
+        let mut jobs = HashMap::<(usize, Recipe), (&PolyMesh, Vec<NodeKey>)>::new();
         for key in graph.scene.nodes.iter().filter(|(_, node)| node.mesh.is_some()).map(|(key, _)| *key) {
             let mut reading = Reading::new(graph, &[]);
             if let Some(shape) = reading.node(key).filter(|shape| !shape.flag("intermediateObject"))
                 && let Some(mesh) = shape.node.mesh.as_ref().filter(|mesh| !mesh.triangle_corners.is_empty())
             {
-                jobs.push((key, mesh, reading.surfaces(shape, mesh, shape.node.shading.first(), files).0));
+                let recipe = reading.surfaces(shape, mesh, shape.node.shading.first(), files).0;
+                jobs.entry((Arc::as_ptr(mesh).addr(), recipe)).or_insert((mesh, Vec::new())).1.push(key);
             }
         }
+        let jobs: Vec<_> = jobs.into_iter().collect();
         let (next, done) = (AtomicUsize::new(0), Mutex::new(&mut self.0));
         let work = || {
-            while let Some((key, mesh, recipe)) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
+            while let Some(((_, recipe), (mesh, keys))) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
                 let built = build(mesh, recipe, &graph.scene.settings);
-                done.lock().unwrap_or_else(PoisonError::into_inner).insert(*key, vec![(recipe.clone(), built)]);
+                let made = keys.iter().map(|key| (*key, vec![(recipe.clone(), built.clone())]));
+                done.lock().unwrap_or_else(PoisonError::into_inner).extend(made);
             }
         };
         let cores = std::thread::available_parallelism().map_or(1, usize::from);

@@ -9,7 +9,7 @@ use crate::poly_mesh::{CornerValues, PolyMesh, UNMAPPED};
 const NO_VERTEX: u32 = u32::MAX;
 
 /// All that a mesh asset depends on, besides the mesh and the scene's settings.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Recipe {
     /// Each face's submesh, numbered in order of first use. Empty if there is one.
     pub(crate) face_submeshes: Vec<u32>,
@@ -26,14 +26,21 @@ pub(crate) fn weld(mesh: &PolyMesh, recipe: &Recipe, metres_per_cm: f64, gamut: 
     if recipe.inside_out {
         corners.as_chunks_mut::<3>().0.iter_mut().for_each(|triangle| triangle.swap(1, 2));
     }
-    let source = Source { mesh, corners: &corners, inside_out: recipe.inside_out };
+    let sign = if recipe.inside_out { -1.0 } else { 1.0 };
+    let unit = |normal: &[f32; 3]| Vec3::from(*normal).try_normalize().map(|normal| (normal * sign + 0.0).into());
+    let source = Source { mesh, corners: &corners, normals: mesh.normals.values.iter().map(unit).collect() };
     let tangents = recipe.tangent_uv_set.and_then(|set| mesh.uv_sets.get(set)).map(|set| source.tangents(&set.uvs));
 
     // The vertices made from each point form a chain, which is short: a point has few distinct corners.
     let mut newest_of_point = vec![NO_VERTEX; mesh.points.len()];
     let mut vertices: Vec<(u32, u32)> = Vec::with_capacity(mesh.points.len());
     data.indices.reserve_exact(corners.len());
+    let mut vertex_of_corner = vec![NO_VERTEX; mesh.corner_points.len()];
     for (index, &corner) in corners.iter().enumerate() {
+        if vertex_of_corner[corner as usize] != NO_VERTEX {
+            data.indices.push(vertex_of_corner[corner as usize]);
+            continue;
+        }
         let normal = source.normal(index);
         let newest = &mut newest_of_point[mesh.corner_points[corner as usize] as usize];
         let is_same = |vertex: &u32| {
@@ -54,6 +61,10 @@ pub(crate) fn weld(mesh: &PolyMesh, recipe: &Recipe, metres_per_cm: f64, gamut: 
             *newest
         });
         data.indices.push(vertex);
+        // Otherwise the triangles that share a corner can need different vertices for it.
+        if tangents.is_none() && source.stored_normal(corner).is_some() {
+            vertex_of_corner[corner as usize] = vertex;
+        }
     }
 
     let first_corners = || vertices.iter().map(|(corner, _)| *corner);
@@ -106,6 +117,10 @@ fn check(mesh: &PolyMesh, recipe: &Recipe) -> Result<(), String> {
 
 /// The triangles' corners, one submesh after another. Fills in `data.submeshes`.
 fn corners_by_submesh(mesh: &PolyMesh, recipe: &Recipe, data: &mut MeshData) -> Vec<u32> {
+    if recipe.face_submeshes.is_empty() {
+        data.submeshes.push(0..mesh.triangle_corners.len() as u32);
+        return mesh.triangle_corners.clone();
+    }
     let count = recipe.face_submeshes.iter().max().map_or(1, |last| *last as usize + 1);
     let mut submeshes = vec![Vec::new(); count];
     let mut rest = &mesh.triangle_corners[..];
@@ -126,7 +141,8 @@ struct Source<'a> {
     mesh: &'a PolyMesh,
     /// Three for each triangle, in their final order.
     corners: &'a [u32],
-    inside_out: bool,
+    /// The mesh's normals as the engine needs them. `None` for one without length.
+    normals: Vec<Option<[f32; 3]>>,
 }
 
 impl Source<'_> {
@@ -134,14 +150,17 @@ impl Source<'_> {
         self.mesh.points[self.mesh.corner_points[corner as usize] as usize]
     }
 
+    fn stored_normal(&self, corner: u32) -> Option<[f32; 3]> {
+        *self.normals.get(self.mesh.normals.ids[corner as usize] as usize)?
+    }
+
     /// Of unit length, even on a face without area.
+    #[inline(always)]
     fn normal(&self, index: usize) -> [f32; 3] {
-        let stored = self.mesh.normals.at(self.corners[index]).and_then(|normal| Vec3::from(normal).try_normalize());
-        let of_triangle = || {
+        self.stored_normal(self.corners[index]).unwrap_or_else(|| {
             let [a, b, c] = [0, 1, 2].map(|at| Vec3::from(self.point(self.corners[index / 3 * 3 + at])));
-            (b - a).cross(c - a).normalize_or(Vec3::Y)
-        };
-        (stored.map_or_else(of_triangle, |normal| if self.inside_out { -normal } else { normal }) + 0.0).into()
+            ((b - a).cross(c - a).normalize_or(Vec3::Y) + 0.0).into()
+        })
     }
 
     /// MikkTSpace, which is what normal maps are baked for.

@@ -1,6 +1,8 @@
 //! The normal at each corner. Corners that soft edges join share one.
 
-use glam::Vec3;
+use std::ops::Range;
+
+use glam::{Vec3, Vec3A};
 
 use super::polygons::Polygons;
 use crate::poly_mesh::{CornerValues, UNMAPPED};
@@ -23,6 +25,7 @@ impl Weighting {
 pub(super) fn normals(mesh: &Polygons, area_vectors: &[Vec3], weighting: Weighting) -> CornerValues<[f32; 3]> {
     let (mut ids, is_shared) = smoothing_groups(mesh);
     let mut sums = Vec::<Vec3>::with_capacity(mesh.points.len());
+    let mut angles = Vec::new();
     let sign = if mesh.is_reversed { -1.0 } else { 1.0 };
     for (face, area_vector) in mesh.faces().zip(area_vectors) {
         let direction = area_vector.normalize_or_zero() * sign;
@@ -33,7 +36,10 @@ pub(super) fn normals(mesh: &Polygons, area_vectors: &[Vec3], weighting: Weighti
             sums.len() as u32 - 1
         };
         for corners in face.loops() {
-            for corner in corners.clone() {
+            if weighting.by_angle && is_shared[corners.clone()].contains(&true) {
+                corner_angles(mesh, corners.clone(), &mut angles);
+            }
+            for (place, corner) in corners.enumerate() {
                 if !is_shared[corner] {
                     ids[corner] = *flat_id.get_or_insert_with(|| add(&mut sums, direction));
                     continue;
@@ -41,13 +47,7 @@ pub(super) fn normals(mesh: &Polygons, area_vectors: &[Vec3], weighting: Weighti
                 // A corner points to an earlier one of its group, which by now holds the group's id.
                 let earlier = ids[corner] as usize;
                 ids[corner] = if earlier == corner { add(&mut sums, Vec3::ZERO) } else { ids[earlier] };
-                let mut weight = 1.0;
-                if weighting.by_angle {
-                    let before = if corner == corners.start { corners.end } else { corner } - 1;
-                    let after = if corner + 1 == corners.end { corners.start } else { corner + 1 };
-                    weight = angle(mesh.position(before), mesh.position(corner), mesh.position(after));
-                }
-                sums[ids[corner] as usize] += contribution * weight;
+                sums[ids[corner] as usize] += contribution * angles.get(place).unwrap_or(&1.0);
             }
         }
     }
@@ -59,9 +59,16 @@ pub(super) fn normals(mesh: &Polygons, area_vectors: &[Vec3], weighting: Weighti
     CornerValues { values, ids }
 }
 
-fn angle(before: Vec3, at: Vec3, after: Vec3) -> f32 {
-    let radians = (before - at).angle_between(after - at);
-    if radians.is_finite() { radians } else { 0.0 }
+/// Fills `angles` with the angle at each corner of a loop, in radians. It is zero beside an edge without length.
+fn corner_angles(mesh: &Polygons, corners: Range<usize>, angles: &mut Vec<f32>) {
+    let position = |corner| Vec3A::from(mesh.position(corner));
+    let (mut before, mut at) = (position(corners.end - 1), position(corners.start));
+    angles.clear();
+    for after in (corners.start + 1..corners.end).chain([corners.start]).map(position) {
+        let radians = (before - at).angle_between(after - at);
+        angles.push(if radians.is_finite() { radians } else { 0.0 });
+        (before, at) = (at, after);
+    }
 }
 
 /// For each corner, itself or an earlier corner that shares its normal; and whether any other does.

@@ -88,7 +88,7 @@ fn scaled<const N: usize>(set: &Set<'_>, words: &mut Words<'_>, measure: Measure
     if values.iter().all(|value| value.is_finite()) { Ok(values) } else { Err("a number is not finite".into()) }
 }
 
-#[inline]
+#[inline(always)]
 fn integer(words: &mut Words<'_>) -> Result<i64, String> {
     words.integer().ok_or_else(|| words.not_a_number())
 }

@@ -54,8 +54,10 @@ impl Scene {
         keys.iter().map(|key| self.nodes[key].name.as_str()).collect()
     }
 
+    /// All but the default shading groups and their shader, which every scene has.
     fn sorted_names(&self) -> Vec<&str> {
         let mut names: Vec<_> = self.nodes.values().map(|node| node.name.as_str()).collect();
+        names.retain(|name| !["initialShadingGroup", "initialParticleSE", "lambert1"].contains(name));
         names.sort_unstable();
         names
     }

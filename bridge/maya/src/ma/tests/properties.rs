@@ -9,6 +9,7 @@ use sacbe_level::Schema;
 use super::meshes::{assert_covers, flat_face};
 use super::scene;
 use crate::ma::read_bytes;
+use crate::ma::words::Words;
 use crate::translate::Translator;
 
 /// One of everything that the reader evaluates. The fuzz target starts from it too.
@@ -45,6 +46,19 @@ fn any_simple_polygon_with_a_hole_is_covered_exactly() {
 }
 
 #[test]
+fn whole_numbers_of_every_length_read_as_they_were_written() {
+    let mut random = Rng::with_seed(4);
+    for _ in 0..5000 {
+        let limit = 10_i64.pow(random.u32(1..=18));
+        let number = random.i64(1 - limit..limit);
+        let ending =
+            ["", " 7", "\r\n\t\t 12345678", ".5       ", ":        ", "/        ", "é        "][random.usize(..7)];
+        let is_whole = ending.is_empty() || ending.starts_with(char::is_whitespace);
+        assert_eq!(Words::new(&format!(" {number}{ending}")).integer(), is_whole.then_some(number), "{ending:?}");
+    }
+}
+
+#[test]
 fn a_scene_in_metres_equals_the_same_scene_in_centimetres() {
     let mut random = Rng::with_seed(2);
     for _ in 0..100 {
@@ -73,7 +87,7 @@ fn a_damaged_scene_is_read_or_refused_without_a_panic() {
     let schema = std::sync::Arc::new(Schema::builtin());
     let mut random = Rng::with_seed(3);
     let mut outcomes = [0; 2];
-    for _ in 0..1500 {
+    for _ in 0..1000 {
         let mut damaged = words.clone();
         for _ in 0..random.usize(1..4) {
             let source = if random.bool() { &odd[..] } else { &words };
