@@ -129,9 +129,9 @@ impl Store {
 
 /// On Windows a virus scanner holds new programs open for a moment, which stops their folder from being renamed.
 fn rename_patiently(from: &Path, to: &Path) -> io::Result<()> {
-    for _ in 0..if cfg!(windows) { 40 } else { 0 } {
+    for _ in 0..40 {
         match fs::rename(from, to) {
-            Err(error) if error.kind() == ErrorKind::PermissionDenied => {
+            Err(error) if cfg!(windows) && error.kind() == ErrorKind::PermissionDenied => {
                 std::thread::sleep(std::time::Duration::from_millis(250));
             }
             renamed => return renamed,
