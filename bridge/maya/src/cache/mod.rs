@@ -41,6 +41,9 @@ struct CachedNode {
     matrices: Vec<DMat4>,
     mesh: Option<AssetHash>,
     shading: Vec<CachedShading>,
+    /// What Maya, too, could not carry.
+    #[serde(default)]
+    problems: Vec<Diagnostic>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -95,6 +98,7 @@ pub fn write(scene: &Scene, scene_file: &Path) -> io::Result<()> {
             matrices: node.matrices.clone(),
             mesh: node.mesh.as_deref().map(&mut store).transpose()?,
             shading: shading.collect(),
+            problems: node.problems.clone(),
         });
     }
     if !nodes.is_empty() {
@@ -176,7 +180,9 @@ fn restore(node: &mut Node, cached: CachedNode, finder: &Finder, folder: &Path) 
     node.shading = shading.collect::<Result<_, String>>()?;
     (node.mesh, node.matrices) = (mesh.map(Into::into), cached.matrices);
     (node.attributes, node.samples) = (cached.attributes, cached.samples);
-    node.problems.retain(|problem| !MENDED.contains(&problem.code));
+    let is_in_cache = |code| cached.problems.iter().any(|problem| problem.code == code);
+    node.problems.retain(|problem| !MENDED.contains(&problem.code) && !is_in_cache(problem.code));
+    node.problems.extend(cached.problems);
     Ok(())
 }
 
