@@ -64,7 +64,7 @@ pub mod prelude {
     pub use bevy_reflect::std_traits::ReflectDefault;
     pub use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
     pub use sacbe_level::AssetPath;
-    pub use sacbe_level::attributes::{GameOwned, RenamedFrom, Unit};
+    pub use sacbe_level::attributes::{GameOwned, Gizmo, Gizmos, Placeable, RenamedFrom, Unit};
     pub use sacbe_level::components::{Color, Transform, Visibility};
     pub use sacbe_world::{Mode, PlayTime, RegisterComponent, WorldTransform};
     pub use {bevy_app, bevy_ecs, bevy_reflect, glam};

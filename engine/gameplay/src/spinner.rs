@@ -1,12 +1,13 @@
 use bevy_ecs::prelude::*;
 use bevy_reflect::Reflect;
 use glam::{Quat, Vec3};
-use sacbe_level::attributes::Unit;
+use sacbe_level::attributes::{Gizmo, Gizmos, Unit};
 use sacbe_level::components::Transform;
 use sacbe_world::PlayTime;
 
 /// Turns the entity about its pivot in play mode.
 #[derive(Component, Reflect, Clone, Copy, Debug)]
+#[reflect(@Gizmos::new([Gizmo::arrow(1.0).along("axis").color([1.0, 0.4, 0.8])]))]
 #[require(Transform)]
 pub struct Spinner {
     /// In the entity's own space. Its length does not matter.

@@ -2,6 +2,9 @@
 
 use bevy_reflect::Reflect;
 
+pub use crate::gizmo::Gizmo;
+pub use crate::schema::Placeable;
+
 /// The unit shown beside a field: `#[reflect(@Unit("m/s"))]`. Values are not converted.
 #[derive(Clone, Copy, Debug, Reflect)]
 #[reflect(opaque)]
@@ -17,3 +20,14 @@ pub struct RenamedFrom(pub &'static [&'static str]);
 /// It is in no schema or level, and keeps its value when the fields beside it are edited.
 #[derive(Clone, Copy, Debug, Reflect)]
 pub struct GameOwned;
+
+/// What editors draw for a component: `#[reflect(@Gizmos::new([Gizmo::sphere("radius")]))]`.
+#[derive(Clone, Debug, Reflect)]
+#[reflect(opaque)]
+pub struct Gizmos(pub Vec<Gizmo>);
+
+impl Gizmos {
+    pub fn new(gizmos: impl IntoIterator<Item = Gizmo>) -> Self {
+        Self(gizmos.into_iter().collect())
+    }
+}

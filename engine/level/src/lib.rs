@@ -25,6 +25,7 @@ mod digest;
 mod edit;
 mod entity;
 pub mod files;
+pub mod gizmo;
 mod id;
 mod level;
 mod mesh_data;

@@ -113,6 +113,9 @@ impl Registry {
             });
             errors.extend(added.err());
         }
+        if errors.is_empty() {
+            errors = schema.placeable_faults();
+        }
         if !errors.is_empty() {
             return Err(RegistryError(errors));
         }

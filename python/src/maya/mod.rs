@@ -1,6 +1,7 @@
 //! What the Maya plug-in needs. None of it is public API: the plug-in and the extension ship together.
 
 mod batch;
+mod gizmos;
 mod live;
 mod mesh;
 mod record;
@@ -35,6 +36,7 @@ pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("MissingGeometry", module.py().get_type::<batch::MissingGeometry>())?;
     module.add_class::<batch::Cancellation>()?;
     module.add_class::<batch::SceneBatch>()?;
+    module.add_class::<gizmos::GizmoScene>()?;
     module.add_class::<live::LiveScene>()?;
     module.add_class::<schema::Schema>()?;
     module.add_function(wrap_pyfunction!(attributes_of, module)?)?;

@@ -84,7 +84,7 @@ impl<'a> Reading<'a> {
     }
 
     /// Sorted by name, since Maya and a file need not list them alike.
-    fn shapes(&mut self, node: View<'a>) -> Vec<View<'a>> {
+    pub(crate) fn shapes(&mut self, node: View<'a>) -> Vec<View<'a>> {
         let children = self.graph.children(Some(node.key), Role::Shape);
         let mut shapes: Vec<_> = children.filter_map(|(key, _)| self.node(key)).collect();
         shapes.retain(|shape| !shape.flag("intermediateObject") && !shape.node.is_editor_only());
@@ -131,7 +131,7 @@ impl<'a> Reading<'a> {
         (entity, frame)
     }
 
-    fn frame(&mut self, node: View<'a>, shapes: &[View<'a>], ancestors: &[&[Frame]]) -> Frame {
+    pub(crate) fn frame(&mut self, node: View<'a>, shapes: &[View<'a>], ancestors: &[&[Frame]]) -> Frame {
         let space = Space::of(&self.graph.scene.settings);
         let above = ancestors.iter().filter_map(|frames| at(frames, self.sample));
         let parent_from_its_node = match above.clone().next_back() {

@@ -17,7 +17,7 @@ const NEGLIGIBLE_SHEAR: f64 = 1e-7;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Frame {
     scale: DVec3,
-    rotation: DQuat,
+    pub(crate) rotation: DQuat,
     translation: DVec3,
     pub(crate) entity_from_node: DAffine3,
 }

@@ -14,6 +14,15 @@ use crate::scene::Attribute;
 impl<'a> Reading<'a> {
     /// An entity with nothing but the node's gameplay components.
     pub(crate) fn gameplay(&mut self, node: View<'a>, schema: &Schema, files: &mut Files) -> Entity {
+        let mut entity = self.authored(node, schema);
+        for (component, value) in &mut entity.components {
+            self.gather_files(node, schema, files, component, value);
+        }
+        entity
+    }
+
+    /// The same, with files named as the scene names them, and none of them read.
+    pub(crate) fn authored(&mut self, node: View<'a>, schema: &Schema) -> Entity {
         let mut entity = Entity::default();
         for (component, part) in parts(node) {
             if part == Part::Marker && self.is_readable(node, component) {
@@ -22,9 +31,6 @@ impl<'a> Reading<'a> {
         }
         for problem in schema.conform_entity(&mut entity) {
             self.add(node, problem.into());
-        }
-        for (component, value) in &mut entity.components {
-            self.gather_files(node, schema, files, component, value);
         }
         entity
     }

@@ -1,6 +1,7 @@
 //! What a game's components look like, as data.
 
 mod conform;
+mod placeable;
 mod references;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use conform::{Conformed, Problem};
+pub use placeable::Placeable;
 pub use references::Reference;
 
 /// The components of one game.
@@ -28,6 +30,11 @@ pub struct ComponentSchema {
     pub fields: Vec<Field>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub renamed_from: Vec<String>,
+    /// Each is a [`crate::gizmo::Gizmo`]. They stay as JSON, so that kinds from a newer game are kept.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub gizmos: Vec<Value>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub placeable: Option<Placeable>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -10,7 +10,7 @@ use bevy_reflect::enums::EnumInfo;
 use bevy_reflect::std_traits::ReflectDefault;
 use bevy_reflect::{PartialReflect, TypeInfo, TypePath, TypeRegistry};
 use sacbe_level::EntityId;
-use sacbe_level::attributes::{GameOwned, RenamedFrom, Unit};
+use sacbe_level::attributes::{GameOwned, Gizmos, Placeable, RenamedFrom, Unit};
 use sacbe_level::schema::{ComponentSchema, Field, FieldType, Variant};
 
 use super::blank::{FieldInfo, blank, blank_variant, fields_of, fields_of_variant};
@@ -44,7 +44,13 @@ impl<'a> Describer<'a> {
         };
         self.enclosing = vec![info.type_id()];
         let (fields, record) = self.record(name, fields_of(info).unwrap_or_default(), default)?;
-        Ok((ComponentSchema { doc: prose(info.docs()), fields, renamed_from: former_names(attributes) }, record))
+        let mut gizmos = Vec::new();
+        for (number, gizmo) in (1..).zip(attributes.get::<Gizmos>().iter().flat_map(|gizmos| &gizmos.0)) {
+            gizmo.check(&fields).map_err(|why| format!("{name}: in its gizmo {number}, {why}"))?;
+            gizmos.push(serde_json::json!(gizmo));
+        }
+        let (renamed_from, placeable) = (former_names(attributes), attributes.get::<Placeable>().cloned());
+        Ok((ComponentSchema { doc: prose(info.docs()), fields, renamed_from, gizmos, placeable }, record))
     }
 
     fn record(
@@ -58,6 +64,9 @@ impl<'a> Describer<'a> {
             let name = info.name.trim_start_matches("r#");
             let path = format!("{path}.{name}");
             let default = part(default, index).ok_or_else(|| format!("{path}: it has no default"))?;
+            if info.attributes.contains::<Gizmos>() || info.attributes.contains::<Placeable>() {
+                return Err(format!("{path}: Gizmos and Placeable go on the component, not on a field"));
+            }
             let (ty, codec) = self.any(&path, info.ty, default)?;
             let (min, max) = bounds(info.attributes).map_err(|why| format!("{path}: {why}"))?;
             fields.push(Field {

@@ -4,7 +4,7 @@ use std::time::Duration;
 use bevy_ecs::prelude::*;
 use bevy_reflect::Reflect;
 use glam::{Quat, Vec3};
-use sacbe_level::attributes::RenamedFrom;
+use sacbe_level::attributes::{Gizmo, Gizmos, Placeable, RenamedFrom};
 use sacbe_level::components::{BuiltIn, Camera, Light, Material, Mesh, Shape, Texture, Transform};
 use sacbe_world::{RegisterComponent, Stage};
 use serde_json::{Value, json};
@@ -187,6 +187,28 @@ fn a_type_that_a_level_cannot_hold_is_refused_by_name() {
     );
     refused!("\"Tür\" must be ASCII", Tür, struct Tür;);
     refused!("use the name \"Door\"", Door, struct Door;);
+    refused!(
+        "Zone: in its gizmo 2, there is no field \"radios\" (the fields are: radius)",
+        Zone,
+        #[reflect(@Gizmos::new([Gizmo::range(1.0), Gizmo::sphere("radios")]))]
+        struct Zone {
+            radius: f32,
+        }
+    );
+    refused!(
+        "Misplaced.radius: Gizmos and Placeable go on the component",
+        Misplaced,
+        struct Misplaced {
+            #[reflect(@Gizmos::new([Gizmo::sphere("radius")]))]
+            radius: f32,
+        }
+    );
+    refused!(
+        "Lonely: it is placed with \"Friend\", which is not a registered component",
+        Lonely,
+        #[reflect(@Placeable::new("Lonely").with("Friend"))]
+        struct Lonely;
+    );
     refused!("use the name \"Gate\"", Gate, struct Gate;);
     refused!(
         "\"a\" is used twice",

@@ -1,13 +1,17 @@
-//! A game with one component of its own: `cargo run -p lanterns -- view LEVEL --play`.
+//! A game with components of its own: `cargo run -p lanterns -- view LEVEL --play`.
+
+mod switches;
+mod volumes;
 
 use std::f32::consts::TAU;
 use std::process::ExitCode;
 
-use sacbe::components::Light;
+use sacbe::components::{Light, LightKind};
 use sacbe::prelude::*;
 
 /// Makes the entity's light swell and fade.
 #[derive(Component, Reflect)]
+#[reflect(@Placeable::new("Lantern").on_light(LightKind::Point))]
 struct Lantern {
     /// The light's intensity at its brightest.
     #[reflect(@0.0..=100.0, @Unit("lx"))]
@@ -38,5 +42,5 @@ fn plugin(app: &mut App) {
 }
 
 fn main() -> ExitCode {
-    Game::new("lanterns").with(plugin).run()
+    Game::new("lanterns").with(plugin).with(volumes::plugin).with(switches::plugin).run()
 }
