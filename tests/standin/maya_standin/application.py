@@ -103,6 +103,10 @@ class Maya:
         self.module_files = set()
         self.shelves = {}
         self.unshown_shelves = set()
+        self.plugin_types = {}
+        self.draw_overrides = {}
+        self.drawn_lines = []
+        self.refresh_scheduled = False
         self.menus = {}
         self.current_menu = None
         self.workspace_controls = {}

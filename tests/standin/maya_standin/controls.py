@@ -126,6 +126,13 @@ def drop_callbacks(count):
     maya().callbacks.to_drop = count
 
 
+def drawn_lines():
+    """What the viewport shows of plug-in locators, once any redraw that was scheduled is done."""
+    if maya().refresh_scheduled:
+        refresh()
+    return maya().drawn_lines
+
+
 def violations():
     return maya().violations
 

@@ -9,6 +9,7 @@ from maya_standin.api.attributes import (
     MFnNumericData,
     MFnTypedAttribute,
 )
+from maya_standin.api.drawing import MPxNode, MTypeId
 from maya_standin.api.finding import MFnPlugin, MGlobal, MItDag, MItDependencyNodes, MSelectionList
 from maya_standin.api.mesh import MFnMesh, MMeshSmoothOptions
 from maya_standin.api.messages import (
@@ -28,6 +29,7 @@ from maya_standin.api.plugs import MPlug
 from maya_standin.api.strict import unknown as _unknown
 from maya_standin.api.values import ARRAYS as _ARRAYS
 from maya_standin.api.values import (
+    MBoundingBox,
     MColor,
     MDGContext,
     MDistance,

@@ -1,4 +1,5 @@
 # ruff: noqa: F401
+from maya_standin.api.drawing import MPxLocatorNode
 from maya_standin.api.messages import MUiMessage
 from maya_standin.api.strict import unknown as _unknown
 from maya_standin.api.views import M3dView

@@ -1,9 +1,10 @@
 """Selection lists, iterators, MGlobal and MFnPlugin."""
 
-from ..application import maya, scene
+from ..application import maya, not_modelled, scene
 from ..commands.registry import selection
 from ..graph import names
 from ..graph.nodes import paths_below
+from . import drawing
 from .nodes import MDagPath, api_path
 from .objects import MFn, MObject, unwrap, wrap
 from .plugs import api_plug
@@ -37,6 +38,9 @@ class MSelectionList(Strict):
 
     def length(self):
         return len(self._items)
+
+    def hasItem(self, path: MDagPath):
+        return names.Item.at(path._path) in self._items
 
     def isEmpty(self):
         return not self._items
@@ -108,6 +112,7 @@ class MItDag(_Iterator):
 
 class MGlobal(Strict):
     kInteractive, kBatch, kLibraryApp = range(3)
+    kRemoveFromList = 3
 
     @staticmethod
     def displayInfo(text: str):
@@ -147,6 +152,14 @@ class MGlobal(Strict):
         active._items = [item.shape() if "[" in item.suffix else item for item in selection()]
         return active
 
+    @staticmethod
+    def setActiveSelectionList(items: MSelectionList, listAdjustment: int = 0):
+        """Like all of the API, it bypasses undo."""
+        if listAdjustment != MGlobal.kRemoveFromList:
+            raise not_modelled("selecting through the API")
+        with scene().undo.suspended():
+            scene().select([item for item in selection() if item not in items._items])
+
 
 class MFnPlugin(Strict):
     def __init__(self, plugin: MObject, vendor: str = "Unknown", version: str = "Unknown", apiVersion: str = "Any"):
@@ -155,6 +168,12 @@ class MFnPlugin(Strict):
 
     def name(self):
         return self._plugin.name
+
+    def registerNode(self, name: str, typeId: drawing.MTypeId, creator, initializer, kind: int, classification: str):
+        drawing.register_node(self._plugin, name, typeId, creator, initializer, kind, classification)
+
+    def deregisterNode(self, typeId: drawing.MTypeId):
+        drawing.deregister_node(typeId)
 
     def loadPath(self):
         """The folder, without the file's name."""

@@ -1,7 +1,8 @@
 """Function sets for nodes, and DAG paths."""
 
 from .. import matrices as mx
-from ..application import Violation, maya, recorded, scene
+from ..application import Violation, maya, not_modelled, recorded, scene
+from ..geometry.history import mesh_of
 from ..graph import names, transforms
 from ..graph.evaluate import get
 from ..graph.nodes import Plug, full_name, instance_number, is_valid
@@ -9,7 +10,7 @@ from .attributes import EXTENSION, attribute_of
 from .objects import MFnBase, MObject, alive, unwrap, wrap
 from .plugs import api_plug, plug_on
 from .strict import Strict, invalid
-from .values import MMatrix, MUuid, array
+from .values import MBoundingBox, MMatrix, MPoint, MUuid, array
 
 
 def api_path(path):
@@ -97,6 +98,9 @@ class MDagPath(Strict):
     def child(self, index: int):
         return MFnDagNode(self).child(index)
 
+    def numberOfShapesDirectlyBelow(self):
+        return len(self._node.shapes())
+
     def push(self, child: MObject):
         if child._target not in self._node.children:
             raise invalid("The node is not a child")
@@ -144,7 +148,11 @@ class MFnDependencyNode(MFnBase):
         return self._target.name
 
     def canBeWritten(self):
-        return not (self._target.hidden and maya().behaviour.hidden_nodes_are_unwritable)
+        return self._target.written and not (self._target.hidden and maya().behaviour.hidden_nodes_are_unwritable)
+
+    def setDoNotWrite(self, flag: bool):
+        self._target.written = not flag
+        return self
 
     def absoluteName(self):
         return f":{self._target.name}"
@@ -200,6 +208,13 @@ class MFnDagNode(MFnDependencyNode):
 
     inUnderWorld = property(lambda self: any(node.is_a("shape") for node in self.getPath()._path[:-1]))
     isIntermediateObject = property(lambda self: get(self._target, "intermediateObject"))
+
+    @property
+    def boundingBox(self):
+        if not self._target.is_a("mesh"):
+            raise not_modelled("the bounds of anything but a mesh")
+        axes = list(zip(*mesh_of(self._target).points)) or [(0.0,)] * 3
+        return MBoundingBox(MPoint(*map(min, axes)), MPoint(*map(max, axes)))
 
     def parentCount(self):
         return len(self._target.parents)

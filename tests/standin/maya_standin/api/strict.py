@@ -39,7 +39,9 @@ def _checked(function):
 
 class _StrictType(type):
     def __new__(cls, name, bases, members):
-        for key, member in members.items():
+        # A plug-in's subclass, such as of MPxNode, is its own code.
+        is_mayas = members.get("__module__", __name__).startswith("maya_standin")
+        for key, member in members.items() if is_mayas else ():
             if key.startswith("_") and key != "__init__":
                 continue
             if isinstance(member, staticmethod):

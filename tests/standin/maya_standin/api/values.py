@@ -102,6 +102,14 @@ class MMatrix(_Sequence):
         return mx.determinant(self._items)
 
 
+class MBoundingBox(Strict):
+    def __init__(self, low: MPoint, high: MPoint):
+        self._corners = low, high
+
+    min = property(lambda self: self._corners[0])
+    max = property(lambda self: self._corners[1])
+
+
 class MSpace(Strict):
     kInvalid, kTransform, kPreTransform, kPostTransform, kWorld = range(5)
     kObject = kPreTransform

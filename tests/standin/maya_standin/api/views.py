@@ -13,6 +13,10 @@ class M3dView(Strict):
             raise RuntimeError("(kFailure): Object does not exist")
         return M3dView()
 
+    @staticmethod
+    def scheduleRefreshAllViews():
+        maya().refresh_scheduled = True
+
     def getCamera(self):
         """The path to the shape."""
         return api_path(next(iter(names.find_each("|persp|perspShape"))).path)

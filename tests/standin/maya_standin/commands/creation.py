@@ -1,6 +1,6 @@
 """Making nodes, lights, cameras, sets and layers."""
 
-from ..application import not_modelled, scene
+from ..application import maya, not_modelled, scene
 from ..geometry import shading
 from ..geometry.history import mesh_of
 from ..geometry.mesh import component_indices
@@ -32,6 +32,12 @@ def select_new(node):
 @command("createNode", "name/n:str parent/p:str skipSelect/ss")
 def create_node(arguments, flags):
     (type_name,) = arguments
+    if type_name in maya().plugin_types and flags.parent and flags.name and flags.skipSelect:
+        registered, parent = maya().plugin_types[type_name], names.find_one(flags.parent).node
+        node, proxy = scene().add(registered.type, names.legal_name(flags.name), parent), registered.creator()
+        proxy._node, node.proxy = node, proxy
+        proxy.postConstructor()
+        return names.node_name(node)
     if type_name not in TYPES or not TYPES[type_name].creatable:
         raise not_modelled(f"creating {type_name} nodes")
     name, parent = flags.name and names.legal_name(flags.name), flags.parent and names.find_one(flags.parent).node

@@ -236,6 +236,10 @@ def refresh(_arguments=(), _flags=None):
     """Drawing evaluates what is visible, and only that."""
     if maya().batch:
         return
+    from ..api.drawing import draw_locators  # The API is built on the commands.
+
+    maya().refresh_scheduled = False
+    draw_locators()
     for top in scene().world.children:
         for path in paths_below((top,)):
             if path[-1].dirty and transforms.is_visible(path):

@@ -177,7 +177,12 @@ def _loaded(name):
 @command("unloadPlugin", "force/f", undoable=False)
 def unload_plugin(arguments, _flags):
     app, plugin = maya(), _loaded(arguments[0])
+    own_types = [each.type for each in app.plugin_types.values() if each.plugin is plugin]
+    if any(node.type in own_types for node in scene().nodes):
+        raise RuntimeError(f'Plug-in, "{plugin.name}", cannot be unloaded because it is still in use.')
     _run_entry_point(plugin, "uninitializePlugin")
+    if any(each.plugin is plugin for each in app.plugin_types.values()):
+        recorded(Violation(f"{plugin.name} was unloaded with node types still registered"))
     del app.plugins[plugin.name]
     left = [kind for callback, (kind, _) in app.callbacks.keys.items() if callback not in plugin.earlier_callbacks]
     if left:

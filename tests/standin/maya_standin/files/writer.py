@@ -89,7 +89,7 @@ def _dag():
                     raise not_modelled("saving instances of what lies under a referenced node")
                 under = quote(_name(names.Item.at(path))) if path else "-w"
                 later.append(f"parent -s -nc -r -add {quote(names.Item.at(first_path[node]).name(True))} {under} ;")
-            elif not node.reference:
+            elif not node.reference and node.written:
                 first_path[node] = (*path, node)
                 yield from _creation(node, path)
                 yield from visit(node, first_path[node])
@@ -187,6 +187,11 @@ def _lines(file_name):
     yield from (f"//Maya ASCII {year} scene", f"//Name: {file_name}", "//Codeset: UTF-8")
     yield from _reference_header()
     yield f'requires maya "{year}";'
+    # Even a node that is not written makes the file require its plug-in.
+    for name, registered in maya().plugin_types.items():
+        if any(node.type is registered.type for node in current.nodes):
+            plugin = registered.plugin
+            yield f"requires -nodeType {quote(name)} {quote(plugin.name)} {quote(plugin.version)};"
     yield f"currentUnit -l {LONG_NAMES[units.linear]} -a {LONG_NAMES[units.angle]} -t {units.time};"
     current.file_info.update(product=f"Maya {year}", version=str(year))
     yield from (f"fileInfo {quote(key)} {quote(text)};" for key, text in current.file_info.items())

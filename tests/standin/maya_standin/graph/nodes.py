@@ -25,6 +25,9 @@ class Node:
         self.locked = False
         self.shared = False
         self.default = False
+        self.written = True
+        #: A plug-in node's MPxNode.
+        self.proxy = None
         self.reference = None
         self.parents = []
         self.children = []
