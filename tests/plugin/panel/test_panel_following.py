@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 import sacbe_maya
@@ -11,14 +12,15 @@ from doors import write_schema
 from maya import cmds
 from maya_host import PLUGIN
 from sacbe_maya import stored
-from sacbe_maya.panel import dock, follower
+from sacbe_maya.panel import dock, follower, reading
 
 
 @pytest.fixture
 def reads(monkeypatch):
-    """The nodes whose components have been read."""
-    nodes, all_on = [], stored.all_on
-    monkeypatch.setattr(stored, "all_on", lambda schema, node: nodes.append(node) or all_on(schema, node))
+    """The nodes whose components have been read to be shown. The search for a migration reads others."""
+    nodes = []
+    spy = SimpleNamespace(all_on=lambda schema, node: nodes.append(node) or stored.all_on(schema, node))
+    monkeypatch.setattr(reading, "stored", spy)
     return nodes
 
 
