@@ -22,7 +22,8 @@ usage: cargo xtask TASK
   lint            check formatting, lints, types, the extension's dependencies and the Windows build
   dist [--debug]  build the wheel, the viewer, the Maya module and its installer into target/dist
   schema          regenerate engine/level/builtin.schema.json
-  bench [ARG...]  measure export";
+  bench export    measure export, in a release build
+  bench live      measure what the live link costs Maya, on the stand-in";
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
@@ -44,13 +45,25 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["dist"] => dist::dist(true),
         ["dist", "--debug"] => dist::dist(false),
         ["schema"] => schema(),
-        ["bench", rest @ ..] => cargo("run --release -p sacbe-maya --example export_bench --").args(rest).run(),
+        ["bench"] => run(&["bench", "export"]).and_then(|()| run(&["bench", "live"])),
+        ["bench", "live", rest @ ..] => bench_live(rest),
+        ["bench", "export", rest @ ..] => {
+            cargo("run --release -p sacbe-maya --example export_bench --").args(rest).run()
+        }
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
             Ok(())
         }
         _ => bail!("cannot run {:?}\n\n{USAGE}", arguments.join(" ")),
     }
+}
+
+/// The debug builds serve: what is measured is Python on Maya's thread, and they can only add to it.
+fn bench_live(arguments: &[&str]) -> Result<()> {
+    let python = python::Python::with(&["maturin", "pillow", "pytest"])?;
+    cargo("build -p sacbe --bin sacbe").run()?;
+    python.develop_extension()?;
+    python.command().arg("tests/benchmarks/live_link.py").args(arguments).run()
 }
 
 fn schema() -> Result<()> {

@@ -43,7 +43,10 @@ impl LiveScene {
     }
 
     fn disconnect(&self, url: &str) -> PyResult<()> {
-        guard(|| Ok(self.shared.publisher.disconnect(url)))
+        guard(|| {
+            self.shared.publisher.disconnect(url);
+            Ok(())
+        })
     }
 
     fn set_schema(&self, schema: &Schema) {
@@ -124,7 +127,10 @@ impl LiveScene {
 
     /// Ends every thread.
     fn close(&mut self, py: Python<'_>) -> PyResult<()> {
-        guard(|| Ok(py.detach(|| self.end_threads())))
+        guard(|| {
+            py.detach(|| self.end_threads());
+            Ok(())
+        })
     }
 }
 

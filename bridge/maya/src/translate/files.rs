@@ -22,11 +22,13 @@ pub(crate) struct File {
     pub(crate) asset: Asset,
 }
 
+type Found = Result<File, Box<Diagnostic>>;
+
 pub(crate) struct Files {
     project: Project,
     reference_folders: Vec<PathBuf>,
     /// By the path as the scene writes it.
-    known: HashMap<String, (Option<Stamp>, Result<File, Box<Diagnostic>>)>,
+    known: HashMap<String, (Option<Stamp>, Found)>,
     pub(crate) images: Images,
 }
 
@@ -73,7 +75,7 @@ impl Files {
         Some(Stamp { path, bytes: metadata.len(), modified: metadata.modified().ok() })
     }
 
-    fn read(&self, written: &str, stamp: Option<&Stamp>) -> Result<File, Box<Diagnostic>> {
+    fn read(&self, written: &str, stamp: Option<&Stamp>) -> Found {
         let stamp = stamp.ok_or_else(|| Diagnostic::new(Code::MissingFile, format!("{written} was not found")))?;
         let bad = |cause: &str| Box::new(Diagnostic::new(Code::BadFile, format!("{written} {cause}")));
         if stamp.bytes > MAX_BYTES {
@@ -90,7 +92,7 @@ impl Files {
 }
 
 impl Reading<'_> {
-    pub(crate) fn file(&mut self, files: &mut Files, written: &str) -> Result<File, Box<Diagnostic>> {
+    pub(crate) fn file(&mut self, files: &mut Files, written: &str) -> Found {
         if self.notes.files.iter().all(|used| used != written) {
             self.notes.files.push(written.into());
         }
