@@ -38,13 +38,14 @@ class Day:
         self.random, self.project = random, project
         self.picked = []
         self.made = 0
-        self.fields = door_fields()
+        #: The name that the game now has for one field.
+        self.counter = "uses"
         self.texture = project / "wood.png"
         self.prop = None
 
     def prepare(self):
         """Leaves a door, with its frame, in a file to reference, and a few things in the scene."""
-        write_schema(self.project, self.fields)
+        write_schema(self.project, door_fields())
         save_texture(self)
         cmds.group(cmds.polyCube(name="leaf", ch=False)[0], cmds.polyCube(name="frame")[0], name="doorway")
         sacbe_maya.add_component("Door", "leaf")
@@ -313,7 +314,7 @@ def remove_component(day):
 @step(6)
 def set_field(day):
     number, (x, y, z) = day.random.randrange(1000), day.vector(0, 1)
-    values = {"locked": number % 2 == 0, "speed": x, "uses": -number, "coins": 2**31 + number, "seed": 2**63 + number}
+    values = {"locked": number % 2 == 0, "speed": x, day.counter: -number, "coins": 2**31 + number, "seed": 2**63 + number}
     values |= {"sign": f'Año "{number}";\n\\', "sound": "wood.png", "size": [x, y], "axis": [x, y, z]}
     values |= {"tint": [x, y, z], "turn": [0, 0.6, 0, 0.8], "mode": day.random.choice(["Swing", "Slide"])}
     values |= {"frame": day.transform(), "keys": [day.transform(), day.transform()]}
@@ -325,8 +326,25 @@ def set_field(day):
 @step(1)
 def change_schema(day):
     modes = day.random.sample(["Swing", "Slide", "Lift"], 3)
-    day.fields = door_fields(modes, speed=day.pick([0.1, 2.0]))
-    write_schema(day.project, day.fields)
+    fields = door_fields(modes, speed=day.pick([0.1, 2.0]))
+    day.counter = day.pick([day.counter, "visits"])
+    if day.counter == "visits":
+        fields = [it | {"name": "visits", "renamed_from": ["uses"]} if it["name"] == "uses" else it for it in fields]
+    write_schema(day.project, fields)
+    if day.pick([True, False]):
+        sacbe_maya.apply_migration()
+
+
+@step(2)
+def copy_and_paste(day):
+    sacbe_maya.copy_components(day.door())
+    sacbe_maya.paste_components(day.transform())
+
+
+@step(1)
+def use_a_preset(day):
+    sacbe_maya.save_preset("heavy door", day.door(), overwrite=True)
+    sacbe_maya.apply_preset("heavy door", day.transform())
 
 
 @step(1)
