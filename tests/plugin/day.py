@@ -314,7 +314,13 @@ def remove_component(day):
 @step(6)
 def set_field(day):
     number, (x, y, z) = day.random.randrange(1000), day.vector(0, 1)
-    values = {"locked": number % 2 == 0, "speed": x, day.counter: -number, "coins": 2**31 + number, "seed": 2**63 + number}
+    values = {
+        "locked": number % 2 == 0,
+        "speed": x,
+        day.counter: -number,
+        "coins": 2**31 + number,
+        "seed": 2**63 + number,
+    }
     values |= {"sign": f'Año "{number}";\n\\', "sound": "wood.png", "size": [x, y], "axis": [x, y, z]}
     values |= {"tint": [x, y, z], "turn": [0, 0.6, 0, 0.8], "mode": day.random.choice(["Swing", "Slide"])}
     values |= {"frame": day.transform(), "keys": [day.transform(), day.transform()]}

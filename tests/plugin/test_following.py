@@ -66,6 +66,13 @@ def test_no_edit_hides_a_node_from_the_first_sweep(gui, clock, project, viewer, 
     assert len(LiveScene(viewer, project).names()) == (100 if edit == "delete" else 103)
 
 
+def test_the_time_that_reading_takes_is_not_held_against_the_viewer(clock, live):
+    clock.look_secs = 60
+    cmds.move(0, 100, 0, cube("crate"))
+    sacbe_maya.flush()
+    assert height_of(live, "crate") == 1
+
+
 def test_an_edit_during_playback_is_followed(gui, clock, live):
     cube("crate")
     live.settled()

@@ -73,6 +73,8 @@ class Run:
                 action(self.day)
             self.done += 1
         except (NothingToDo, RuntimeError, sacbe.Error) as refusal:
+            if "partly done" in str(refusal):
+                raise
             if isinstance(refusal, NotImplementedError):
                 self.gui.violations().remove(f"NotImplementedError: {refusal}")
             self.log[-1] += f" (refused: {refusal})"

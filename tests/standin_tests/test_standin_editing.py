@@ -239,3 +239,12 @@ def test_importing_gives_new_uuids(tmp_path):
     save_as(tmp_path / "prop.ma")
     cmds.file(str(tmp_path / "prop.ma"), i=True)
     assert len(set(cmds.ls("box", "box1", uuid=True))) == 2
+
+
+def test_an_enum_from_a_file_takes_the_choices_that_it_gains(tmp_path):
+    cmds.addAttr(cmds.group(empty=True, name="door"), longName="mode", attributeType="enum", enumName="Swing:Slide")
+    cmds.file(rename=str(tmp_path / "door.ma"))
+    cmds.file(cmds.file(save=True), open=True)
+    cmds.addAttr("door.mode", edit=True, enumName="Swing:Slide:Lift")
+    cmds.setAttr("door.mode", 2)
+    assert cmds.getAttr("door.mode", asString=True) == "Lift"

@@ -129,7 +129,6 @@ class Session:
     def flush(self, timeout: float, sweep: bool) -> None:
         """Does now what the timer does in slices, and waits for every viewer."""
         self._file_operations = 0
-        deadline = time.monotonic() + timeout
         for _ in range(2):  # A viewer that has only now answered may bring another schema.
             mirror = self._current_mirror()
             self._follow_schema()
@@ -141,7 +140,8 @@ class Session:
             if sweep or mirror.swept_from is None:
                 mirror.sweep(math.inf)
                 mirror.catch_up(math.inf)
-            if not self._live.wait(max(0.0, deadline - time.monotonic())):
+            # The time is for the viewers. Reading a large scene must not use it up.
+            if not self._live.wait(timeout):
                 behind = [it for it in self._live.viewers() if it["state"] != "synced" or it["error"]]
                 causes = "; ".join(f"{it['url']}: {it['error'] or 'no answer'}" for it in behind)
                 raise Error(f"not every viewer caught up within {timeout:g} s ({causes})")

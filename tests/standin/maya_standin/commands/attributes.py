@@ -40,7 +40,9 @@ def _edit_attribute(attribute, flags):
         raise RuntimeError(f"Attribute '{attribute.name}' cannot be edited.")
     if set(changes) - {"enumName", "niceName", *LIMITS.values()}:
         raise not_modelled(f"addAttr -edit with {sorted(changes)}")
-    scene().assign(attribute, "flags", {**attribute.flags, **changes})
+    # A file states an enum's limits, but they are those of its labels.
+    stale = ("minValue", "maxValue") if "enumName" in changes else ()
+    scene().assign(attribute, "flags", {**{k: v for k, v in attribute.flags.items() if k not in stale}, **changes})
     scene().assign(attribute, "labels", dynamic_attribute(attribute.flags).labels)
 
 

@@ -42,6 +42,8 @@ class Node:
         self.states = {}
         self.inputs = {}
         self.outputs = []
+        #: The same, by their first step, since a shape has one for each of its instances.
+        self.outputs_from = {}
         self.dirty = set()
         self.baked_mesh = None
         #: Statements of the opened file that the stand-in does not understand, to be saved again.
@@ -140,7 +142,7 @@ class Plug(NamedTuple):
         return self.node.inputs.get(self.steps)
 
     def destinations(self):
-        return [target for steps, target in self.node.outputs if steps == self.steps]
+        return [target for steps, target in self.node.outputs_from.get(self.steps[0], ()) if steps == self.steps]
 
     def parent(self):
         return Plug(self.node, self.steps[:-1]) if len(self.steps) > 1 else None
@@ -159,7 +161,8 @@ class Plug(NamedTuple):
 
     def indices(self):
         depth, node = len(self.steps) - 1, self.node
-        used = [*node.values, *node.inputs, *(steps for steps, _ in node.outputs)]
+        outputs = node.outputs_from.get(self.steps[0], ()) if depth and self.steps[0][1] is not None else node.outputs
+        used = [*node.values, *node.inputs, *(steps for steps, _ in outputs)]
         top = self.steps[0][0]
         within = [s for s in used if s[0][0] is top and len(s) > depth]
         is_whole = self.steps == ((top, None),)

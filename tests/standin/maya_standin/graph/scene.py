@@ -230,9 +230,11 @@ class Scene:
             if made:
                 target.node.inputs[target.steps] = source
                 source.node.outputs.append((source.steps, target))
+                source.node.outputs_from.setdefault(source.steps[0], []).append((source.steps, target))
             else:
                 del target.node.inputs[target.steps]
                 source.node.outputs.remove((source.steps, target))
+                source.node.outputs_from[source.steps[0]].remove((source.steps, target))
                 target.node.held.pop(target.steps, None)
         message = (notify.CONNECTION_MADE if made else notify.CONNECTION_BROKEN) | notify.OTHER_PLUG_SET
         notify.attribute_changed(message, source, target)
