@@ -23,10 +23,12 @@ from .exporting import export_on_save, set_export_on_save
 from .fields import FieldState, field_state, get_component, reset_field, schema, set_field
 from .finding import search_components, select_with
 from .games import game, set_game
+from .gizmos.switch import show_gizmos
 from .installation import uninstall
 from .live.session import ViewerStatus
 from .migration import Change, apply_migration, preview_migration
 from .panel.dock import show_panel
+from .placing import place, placeables
 from .preset_files import apply_preset, presets, save_preset
 from .selftest import self_test
 from .viewing import follow_camera, frame_selection, go_to_camera
@@ -58,6 +60,8 @@ __all__ = [
     "go_to_camera",
     "launch_viewer",
     "paste_components",
+    "place",
+    "placeables",
     "presets",
     "preview_migration",
     "remove_component",
@@ -72,6 +76,7 @@ __all__ = [
     "set_field",
     "set_game",
     "set_scale",
+    "show_gizmos",
     "show_panel",
     "uninstall",
     "viewers",

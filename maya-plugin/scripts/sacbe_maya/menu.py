@@ -18,11 +18,13 @@ from . import (
     finding,
     games,
     installation,
+    placing,
     plugin,
     preset_files,
     report,
     viewing,
 )
+from .gizmos import display, switch
 from .live import camera
 from .panel.dock import show_panel
 from .scene import surroundings
@@ -53,6 +55,7 @@ def create() -> None:
     cmds.menuItem(parent=_MENU, label="Follow Camera", checkBox=camera.is_followed(), command=follow)
     _item(_MENU, "Frame Selection", "Show the selection in viewers", viewing.frame_selection)
     cmds.menuItem(parent=_MENU, divider=True)
+    _submenu("Place", _fill_place)
     _submenu("Add Component", _fill_add)
     _item(_MENU, "Search Components...", "Find a component by what it does, and add it", dialogs.search_and_add)
     _submenu("Remove Component", _fill_remove)
@@ -65,6 +68,8 @@ def create() -> None:
     _item(_MENU, "Mark Editor-Only", "Keep the selection out of the level", commands.set_editor_only)
     _item(_MENU, "Unmark Editor-Only", "Let the selection into the level", lambda: commands.set_editor_only(False))
     cmds.menuItem(parent=_MENU, divider=True)
+    show: Any = report.guarded(switch.show_gizmos)
+    cmds.menuItem(switch.MENU_ITEM, parent=_MENU, label="Show Gizmos", checkBox=display.is_wanted(), command=show)
     _item(_MENU, "Scene Scale...", "Correct a scene that is not modelled at its real size", _ask_scale)
     _item(_MENU, "Export Level...", "Write the scene as a level file", dialogs.export)
     _submenu("Export on Save", _fill_export_on_save)
@@ -93,6 +98,11 @@ def _submenu(label: str, fill: Callable[[str], None]) -> None:
 
     command: Any = report.guarded(refill)
     cmds.menuItem(name, edit=True, postMenuCommand=command)
+
+
+def _fill_place(parent: str) -> None:
+    for label, thing in placing.ready_made().items():
+        _item(parent, label, thing.doc, functools.partial(placing.place, label))
 
 
 def _fill_add(parent: str) -> None:

@@ -11,6 +11,7 @@ from sacbe import Error, _native
 from . import editing, installation, report, shelf
 from .callbacks import Callbacks
 from .duplicates import DuplicateWatcher
+from .gizmos.display import GizmoDisplay, is_wanted
 from .launcher import Launch
 from .live.session import Session
 from .project import ProjectSchema
@@ -26,6 +27,7 @@ class Plugin:
         self.session: Session | None = None
         self.launches: list[Launch] = []
         self.self_test: Watch | None = None
+        self._gizmos: GizmoDisplay | None = None
         self._callbacks = Callbacks()
         self._duplicates = DuplicateWatcher(self._callbacks)
         hooks = SaveHooks(self.schema)
@@ -54,6 +56,13 @@ class Plugin:
             else:
                 self.start_session().connect(url, None)
                 self.start_session().camera.jump(url)
+
+    def show_gizmos(self, is_shown: bool) -> None:
+        if is_shown:
+            self._gizmos = self._gizmos or GizmoDisplay(self.schema)
+        elif self._gizmos is not None:
+            gizmos, self._gizmos = self._gizmos, None
+            gizmos.close()
 
     def close(self) -> None:
         editing.end_gestures()
@@ -94,6 +103,7 @@ def unload() -> None:
 
             dock.close()
             menu.remove()
+            plugin.show_gizmos(False)
 
 
 def _announce_migration(before: _native.Schema) -> None:
@@ -108,3 +118,4 @@ def _show_menu() -> None:
     if _loaded is not None:
         menu.create()
         shelf.create()
+        _loaded.show_gizmos(is_wanted())

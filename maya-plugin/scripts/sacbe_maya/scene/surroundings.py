@@ -67,6 +67,10 @@ def read_surroundings(references: References) -> Surroundings:
     )
 
 
+def scale() -> float:
+    return _scale()[0]
+
+
 def _scale() -> tuple[float, list[Problem]]:
     stored = file_info(SCALE_KEY) or "1"
     try:

@@ -1,0 +1,91 @@
+"""Gizmos, from being switched on to being switched off."""
+
+from __future__ import annotations
+
+import itertools
+
+from maya import cmds
+from maya.api import OpenMaya as om
+from maya.api import OpenMayaUI as omui
+from sacbe import _native
+
+from ..callbacks import Callbacks
+from ..project import ProjectSchema
+from ..scene import surroundings
+from . import locator, node
+from .batches import Batch, Point
+from .tracker import Tracker
+
+SETTING = "sacbeShowGizmos"
+_TICK_SECS = 0.05
+#: The schema, the up axis and the scene's scale change with no callback.
+_TICKS_BETWEEN_SETTINGS = 10
+
+
+def is_wanted() -> bool:
+    return not cmds.optionVar(exists=SETTING) or bool(cmds.optionVar(query=SETTING))
+
+
+class GizmoDisplay:
+    def __init__(self, schema: ProjectSchema) -> None:
+        self._schema = schema
+        self._node = node.DrawingNode()
+        self._tracker: Tracker | None = None
+        self._settings: object = None
+        self._ticks = itertools.count()
+        self._callbacks = Callbacks()
+        add, on_scene = self._callbacks.add, self._callbacks.on_scene
+        add(lambda callback: om.MTimerMessage.addTimerCallback(_TICK_SECS, callback), self._tick)
+        add(lambda callback: om.MEventMessage.addEventCallback("SelectionChanged", callback), self._on_selection)
+        # Maya writes a `requires` line even for a node that it does not write. The next tick brings the node back.
+        on_scene(om.MSceneMessage.kBeforeSave, self._node.delete)
+        on_scene(om.MSceneMessage.kBeforeExport, self._node.delete)
+        on_scene(om.MSceneMessage.kBeforeNew, self._forget_scene)
+        on_scene(om.MSceneMessage.kBeforeOpen, self._forget_scene)
+        on_scene(om.MSceneMessage.kMayaExiting, self._stop)
+        locator.source = self
+
+    def close(self) -> None:
+        self._stop()
+        self._node.delete()
+        node.unregister()
+        omui.M3dView.scheduleRefreshAllViews()
+
+    def batches_for(self, shape: om.MObject) -> list[Batch]:
+        if self._tracker is None or not self._node.is_shape(shape):
+            return []
+        self._tracker.before_redraw()
+        return self._tracker.cache.batches.current()
+
+    def anchor(self) -> Point:
+        return self._tracker.cache.batches.anchor() if self._tracker else (0.0, 0.0, 0.0)
+
+    def _tick(self, *_: object) -> None:
+        if self._tracker is None or next(self._ticks) % _TICKS_BETWEEN_SETTINGS == 0:
+            settings = self._schema.current(), surroundings.up_axis() == "z", surroundings.scale()
+            if self._tracker is None or settings != self._settings:
+                self._forget_scene()
+                self._settings, self._tracker = settings, Tracker(_native.GizmoScene(*settings))
+                omui.M3dView.scheduleRefreshAllViews()
+        self._tracker.when_idle()
+        batches = self._tracker.cache.batches
+        if batches:
+            self._node.ensure()
+        else:
+            self._node.delete()
+        if batches.changed:
+            batches.changed = False
+            omui.M3dView.scheduleRefreshAllViews()
+
+    def _on_selection(self, *_: object) -> None:
+        self._node.deselect()
+
+    def _forget_scene(self) -> None:
+        tracker, self._tracker = self._tracker, None
+        if tracker is not None:
+            tracker.close()
+
+    def _stop(self) -> None:
+        locator.source = None
+        self._callbacks.remove_all()
+        self._forget_scene()

@@ -1,0 +1,79 @@
+"""Makes and deletes the node that draws, so that the artist's scene, selection and undo queue never know of it."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from maya import cmds
+from maya.api import OpenMaya as om
+
+from ..scene import dag
+from .locator import NODE_TYPE
+
+_PLUGIN = Path(__file__).parents[3] / "plug-ins" / "sacbe_viewport.py"
+#: The display type Reference is drawn, and cannot be picked.
+_OUT_OF_REACH: dict[str, Any] = {"hiddenInOutliner": True, "overrideEnabled": True, "overrideDisplayType": 2}
+
+
+class DrawingNode:
+    def __init__(self) -> None:
+        self._shape, self._transform = om.MObjectHandle(), om.MObjectHandle()
+
+    def is_shape(self, node: om.MObject) -> bool:
+        return bool(self._shape.isValid() and self._shape == om.MObjectHandle(node))
+
+    def ensure(self) -> None:
+        if self._shape.isValid():
+            return
+        self.delete()
+        with _unnoticed():
+            if not _is_registered():
+                cmds.loadPlugin(str(_PLUGIN), quiet=True)
+            parent = cmds.createNode("transform", name=f":{NODE_TYPE}", skipSelect=True)
+            self._transform = _hidden(parent)
+            self._shape = _hidden(cmds.createNode(NODE_TYPE, name=f":{NODE_TYPE}Shape", parent=parent, skipSelect=True))
+
+    def delete(self) -> None:
+        if self._transform.isValid():
+            with _unnoticed():
+                cmds.delete(dag.unique_name(self._transform.object()))
+        self._shape, self._transform = om.MObjectHandle(), om.MObjectHandle()
+
+    def deselect(self) -> None:
+        """Select All takes even what cannot be picked."""
+        for handle in (self._transform, self._shape):
+            if handle.isValid():
+                path = om.MDagPath.getAPathTo(handle.object())
+                if om.MGlobal.getActiveSelectionList().hasItem(path):
+                    om.MGlobal.setActiveSelectionList(om.MSelectionList().add(path), om.MGlobal.kRemoveFromList)
+
+
+def unregister() -> None:
+    if _is_registered():
+        cmds.unloadPlugin(_PLUGIN.stem, force=True)
+
+
+def _is_registered() -> bool:
+    return bool(cmds.pluginInfo(_PLUGIN.stem, query=True, loaded=True))
+
+
+def _hidden(name: str) -> om.MObjectHandle:
+    node = dag.node_named(name)
+    om.MFnDependencyNode(node).setDoNotWrite(True)
+    for attribute, value in _OUT_OF_REACH.items():
+        cmds.setAttr(f"{name}.{attribute}", value)
+    return om.MObjectHandle(node)
+
+
+@contextlib.contextmanager
+def _unnoticed() -> Iterator[None]:
+    was_modified, had_undo = cmds.file(query=True, modified=True), cmds.undoInfo(query=True, state=True)
+    cmds.undoInfo(stateWithoutFlush=False)
+    try:
+        yield
+    finally:
+        cmds.undoInfo(stateWithoutFlush=bool(had_undo))
+        cmds.file(modified=bool(was_modified))

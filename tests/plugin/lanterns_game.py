@@ -1,0 +1,17 @@
+"""The example game, whose components the plug-in has never heard of."""
+
+import functools
+import subprocess
+
+from viewer_process import PROGRAM
+
+LANTERNS = PROGRAM.with_stem("lanterns")
+
+
+@functools.cache
+def _schema():
+    return subprocess.run([LANTERNS, "schema"], capture_output=True, check=True).stdout
+
+
+def use_lanterns_schema(project):
+    (project / "sacbe.schema.json").write_bytes(_schema())
