@@ -74,7 +74,8 @@ class Day:
 
     def paths(self, kind):
         found = cmds.ls(dag=True, allPaths=True, long=True, type=kind) or []
-        return [path for path in found if not path.startswith(STARTUP_CAMERAS) and "fosterParent" not in path]
+        out_of_reach = (*STARTUP_CAMERAS, "|sacbeGizmos")
+        return [path for path in found if not path.startswith(out_of_reach) and "fosterParent" not in path]
 
     def transform(self, movable=False):
         """A constraint's goal stays at the top, where it cannot come to depend on its follower."""
