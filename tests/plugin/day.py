@@ -349,6 +349,11 @@ def copy_and_paste(day):
 
 
 @step(1)
+def place(day):
+    sacbe_maya.place(day.pick(sacbe_maya.placeables()))
+
+
+@step(1)
 def use_a_preset(day):
     sacbe_maya.save_preset("heavy door", day.door(), overwrite=True)
     sacbe_maya.apply_preset("heavy door", day.transform())
