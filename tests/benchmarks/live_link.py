@@ -17,14 +17,13 @@ sys.path.extend([str(TESTS), str(TESTS / "plugin")])
 from maya_host import PLUGIN, standin  # noqa: E402
 
 # isort: split
+import sacbe  # noqa: E402
+import sacbe_maya  # noqa: E402
 from live_scene import cube, shade  # noqa: E402
 from maya import cmds  # noqa: E402
 from maya_meter import Meter  # noqa: E402
 from PIL import Image  # noqa: E402
 from viewer_process import Viewer, entity_named  # noqa: E402
-
-import sacbe  # noqa: E402
-import sacbe_maya  # noqa: E402
 
 SMALL_NODES = 200
 DRAG_TICKS = 300
@@ -103,6 +102,7 @@ def measure(meter, folder, nodes):
     standin.reset()
     open_scene(folder, nodes)
     cmds.loadPlugin(str(PLUGIN))
+    sacbe_maya.show_gizmos(False)
     standin.idle()
     # Maya's nodes are no Python objects, so the collector must not be charged for the stand-in's.
     gc.collect()
@@ -138,6 +138,12 @@ def measure(meter, folder, nodes):
             figures["viewer stopped: own ms per tick, worst"] = max(cost.own_ms for cost in stopped)
             figures[f"viewer stopped: MB grown in {len(stopped)} mesh edits"] = resident_mb() - memory
         sacbe_maya.flush(PATIENCE_SECS)
+
+        sacbe_maya.add_component("Spinner", "crate")
+        cmds.select("crate")
+        sacbe_maya.show_gizmos(True)
+        figures |= spread("drag, with the gizmos' timer", drag(meter))
+        figures["disconnect: own ms"] = meter.cost_of(sacbe_maya.disconnect).own_ms
         cmds.unloadPlugin(PLUGIN.stem)
         assert (standin.violations(), standin.errors()) == ([], [])
         return figures
@@ -151,10 +157,10 @@ def main():
     for nodes in sizes:
         with tempfile.TemporaryDirectory() as folder:
             results.append(measure(meter, Path(folder), nodes))
-    print(f"{'nodes':52}{sizes[0]:>12,}{sizes[1]:>12,}{'ratio':>9}")
+    print(f"{'nodes':64}{sizes[0]:>12,}{sizes[1]:>12,}{'ratio':>9}")
     for name, small in results[0].items():
         large = results[1][name]
-        print(f"{name:52}{small:12,.2f}{large:12,.2f}" + (f"{large / small:9.2f}" if small > 0 else ""))
+        print(f"{name:64}{small:12,.2f}{large:12,.2f}" + (f"{large / small:9.2f}" if small > 0 else ""))
 
 
 if __name__ == "__main__":

@@ -43,6 +43,8 @@ class Mirror:
         self._reading_numbers = itertools.count()
         #: The latest reading that has begun of each node that translation has, or will get.
         self._readings: dict[int, int] = {}
+        #: The sweep that last read each node. A new set for each sweep would stall Maya whenever it grew.
+        self._swept: dict[int, int] = {}
         self._driven = Relation()
         #: When an instance goes, Maya's message has no valid path to the node that remains.
         self._placed = Relation()
@@ -191,17 +193,17 @@ class Mirror:
 
     def _sweep_all(self, began: float) -> Sliced[None]:
         self.poll_surroundings()
-        pending = list(self._readings)
+        pending, sweep = list(self._readings), next(self._reading_numbers)
         yield from dag.children(self._registry, None, pending)
-        visited = set()
         while pending:
             key = pending.pop()
-            if key not in visited:
-                visited.add(key)
-                visited.update((yield from self._read_with_needs(key, pending, is_sweep=True)))
+            if self._swept.get(key) != sweep:
+                for read in (yield from self._read_with_needs(key, pending, is_sweep=True)):
+                    self._swept[read] = sweep
             yield
         for key in self._registry.all_keys():
-            if key not in visited:
+            if key not in self._readings:
+                self._swept.pop(key, None)
                 self._registry.forget_if_gone(key)
             yield
         self.swept_from = began

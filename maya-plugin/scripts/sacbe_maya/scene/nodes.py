@@ -32,15 +32,17 @@ class NodeReader:
     def __init__(self, registry: Registry, surroundings: Surroundings) -> None:
         self.registry = registry
         self.surroundings = surroundings
+        self._getters_of_type: dict[str, dict[str, plugs.Getter | None]] = {}
 
     def read(self, key: int) -> Sliced[NodeRecord | None]:
         """`None` for a node that is deleted, or no part of the scene. One that Maya fails to read has that problem."""
         node = self.registry.node(key)
-        if node is None or (node.hasFn(om.MFn.kDagNode) and not dag.is_scene_node(node)):
+        is_dag = node is not None and node.hasFn(om.MFn.kDagNode)
+        if node is None or (is_dag and not dag.is_scene_node(node)):
             return None
         described = om.MFnDependencyNode(node)
         record = NodeRecord(described.typeName, described.name(), described.uuid().asString(), [])
-        if node.hasFn(om.MFn.kDagNode):
+        if is_dag:
             record.parents = [None if it is None else self.registry.key(it) for it in dag.parents(node)]
         is_transform, is_mesh = node.hasFn(om.MFn.kTransform), node.hasFn(om.MFn.kMesh)
         try:
@@ -59,13 +61,14 @@ class NodeReader:
     def _read_values(self, key: int, node: om.MObject, record: NodeRecord) -> Sliced[None]:
         described = om.MFnDependencyNode(node)
         is_dag, is_transform = node.hasFn(om.MFn.kDagNode), node.hasFn(om.MFn.kTransform)
-        getters = {
+        getters = self._getters_of_type.get(record.node_type) or {
             name: getter
             for name, getter in _wanted(record.node_type, is_dag, is_transform)
             if described.hasAttribute(name)
         }
-        if is_dag:
-            getters.update(plugs.own_attributes(described))
+        if is_dag:  # Some shaders have attributes that others of their type lack.
+            self._getters_of_type[record.node_type] = getters
+            getters = {**getters, **dict(plugs.own_attributes(described))}
         driven = self._read_inputs(described, getters, record)
         upstream = upstream_of(self.registry, [source for sources in driven.values() for source in sources])
         record.drivers |= upstream.keys
