@@ -10,6 +10,11 @@ from maya import cmds
 from maya.api import OpenMaya as om
 from maya.api import OpenMayaAnim as oma
 from maya.api import OpenMayaUI as omui
+from maya_host import PLUGIN
+
+
+def fail(*_, **__):
+    raise RuntimeError("(kFailure): Unexpected Internal Failure")
 
 
 def held(gui):
@@ -62,12 +67,9 @@ def test_a_large_scenes_callbacks_are_removed_a_thousand_to_a_call(gui, live, mo
     ids=["watching", "ticking", "reading"],
 )
 def test_a_connection_that_fails_halfway_leaves_nothing(gui, viewer, monkeypatch, owner, name):
-    def refuse(*_, **__):
-        raise RuntimeError("(kFailure): Unexpected Internal Failure")
-
     before = held(gui)
     with monkeypatch.context() as patch, pytest.raises(RuntimeError, match="kFailure"):
-        patch.setattr(owner, name, refuse)
+        patch.setattr(owner, name, fail)
         sacbe_maya.connect(viewer.url)
     assert held(gui)[0] == before[0]
 
@@ -81,3 +83,40 @@ def test_a_viewport_that_was_never_shown_does_not_stop_the_connection(gui, viewe
     sacbe_maya.connect(viewer.url)
     sacbe_maya.flush()
     assert [entity["name"] for entity in link.snapshot()["entities"]] == ["crate"]
+
+
+@pytest.fixture
+def faults(monkeypatch):
+    """What is shown as an error, kept from the stand-in's own list."""
+    shown = []
+    monkeypatch.setattr("sacbe_maya.report.error", shown.append)
+    monkeypatch.setattr("sacbe_maya.report._reported_faults", set())
+    return shown
+
+
+def test_a_load_that_fails_halfway_leaves_no_callback(gui, monkeypatch):
+    cmds.unloadPlugin(PLUGIN.stem)
+    with monkeypatch.context() as patch, pytest.raises(RuntimeError, match="kFailure"):
+        patch.setattr(om.MSceneMessage, "addCallback", fail)
+        sacbe_maya.plugin.load()
+    assert gui.callback_count() == 0
+    cmds.loadPlugin(str(PLUGIN))
+
+
+@pytest.mark.parametrize("part", ["menu.create", "shelf.create"])
+def test_gizmos_start_though_the_menu_or_the_shelf_fails(gui, monkeypatch, faults, part):
+    whole = gui.callback_count()
+    cmds.unloadPlugin(PLUGIN.stem)
+    monkeypatch.setattr(f"sacbe_maya.{part}", fail)
+    cmds.loadPlugin(str(PLUGIN))
+    gui.idle()
+    assert (gui.callback_count(), len(faults)) == (whole, 1)
+
+
+@pytest.mark.parametrize("part", ["editing.end_gestures", "panel.dock.close"])
+def test_an_unload_goes_on_past_a_part_that_fails(gui, monkeypatch, faults, part):
+    with monkeypatch.context() as patch:
+        patch.setattr(f"sacbe_maya.{part}", fail)
+        cmds.unloadPlugin(PLUGIN.stem)
+    assert (gui.callback_count(), cmds.menu("sacbeMenu", exists=True), len(faults)) == (0, False, 1)
+    cmds.loadPlugin(str(PLUGIN))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from typing import TYPE_CHECKING
 
 from maya import cmds, utils
@@ -29,13 +30,14 @@ class Plugin:
         self.self_test: Watch | None = None
         self._gizmos: GizmoDisplay | None = None
         self._callbacks = Callbacks()
-        self._duplicates = DuplicateWatcher(self._callbacks)
-        hooks = SaveHooks(self.schema)
-        self._callbacks.on_scene(om.MSceneMessage.kBeforeSave, hooks.before_save)
-        self._callbacks.on_scene(om.MSceneMessage.kAfterSave, hooks.after_save)
-        self._callbacks.on_scene(om.MSceneMessage.kBeforeNew, editing.end_gestures)
-        self._callbacks.on_scene(om.MSceneMessage.kBeforeOpen, editing.end_gestures)
-        self._callbacks.on_scene(om.MSceneMessage.kMayaExiting, self.end_session)
+        with self._callbacks.all_or_none():
+            self._duplicates = DuplicateWatcher(self._callbacks)
+            hooks = SaveHooks(self.schema)
+            self._callbacks.on_scene(om.MSceneMessage.kBeforeSave, hooks.before_save)
+            self._callbacks.on_scene(om.MSceneMessage.kAfterSave, hooks.after_save)
+            self._callbacks.on_scene(om.MSceneMessage.kBeforeNew, editing.end_gestures)
+            self._callbacks.on_scene(om.MSceneMessage.kBeforeOpen, editing.end_gestures)
+            self._callbacks.on_scene(om.MSceneMessage.kMayaExiting, self.end_session)
 
     def start_session(self) -> Session:
         if self.session is None:
@@ -65,12 +67,17 @@ class Plugin:
             gizmos.close()
 
     def close(self) -> None:
-        editing.end_gestures()
-        self._duplicates.close()
-        self._callbacks.remove_all()
-        if self.self_test is not None:
-            self.self_test.close()
-        self.end_session()
+        """Every step is taken, from the last up, even if one fails: a callback that is left would crash Maya."""
+        with contextlib.ExitStack() as steps:
+            steps.callback(self.show_gizmos, False)
+            if not cmds.about(batch=True):
+                steps.callback(_remove_interface)
+            steps.callback(self.end_session)
+            if self.self_test is not None:
+                steps.callback(self.self_test.close)
+            steps.callback(self._callbacks.remove_all)
+            steps.callback(self._duplicates.close)
+            editing.end_gestures()
 
 
 _loaded: Plugin | None = None
@@ -96,14 +103,17 @@ def unload() -> None:
     global _loaded
     if _loaded is not None:
         plugin, _loaded = _loaded, None
-        plugin.close()
-        if not cmds.about(batch=True):
-            from . import menu
-            from .panel import dock
+        report.guarded(plugin.close)()
 
-            dock.close()
-            menu.remove()
-            plugin.show_gizmos(False)
+
+def _remove_interface() -> None:
+    from . import menu
+    from .panel import dock
+
+    try:
+        dock.close()
+    finally:
+        menu.remove()
 
 
 def _announce_migration(before: _native.Schema) -> None:
@@ -116,6 +126,6 @@ def _show_menu() -> None:
     from . import menu
 
     if _loaded is not None:
-        menu.create()
-        shelf.create()
+        report.guarded(menu.create)()
+        report.guarded(shelf.create)()
         _loaded.show_gizmos(is_wanted())

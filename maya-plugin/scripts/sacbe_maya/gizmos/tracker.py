@@ -41,11 +41,12 @@ class Tracker:
         self._selection_sweep: Iterator[None] = iter(())
         self._global = callbacks.Callbacks()
         add = self._global.add
-        add(lambda callback: om.MDGMessage.addNodeAddedCallback(callback, "dagNode"), self._on_added)
-        add(lambda callback: om.MDGMessage.addNodeRemovedCallback(callback, "dagNode"), self._on_removed)
-        add(om.MDagMessage.addAllDagChangesCallback, self._on_hierarchy)
-        add(om.MDGMessage.addTimeChangeCallback, self._on_time)
-        add(lambda callback: om.MEventMessage.addEventCallback("SelectionChanged", callback), self._on_selection)
+        with self._global.all_or_none():
+            add(lambda callback: om.MDGMessage.addNodeAddedCallback(callback, "dagNode"), self._on_added)
+            add(lambda callback: om.MDGMessage.addNodeRemovedCallback(callback, "dagNode"), self._on_removed)
+            add(om.MDagMessage.addAllDagChangesCallback, self._on_hierarchy)
+            add(om.MDGMessage.addTimeChangeCallback, self._on_time)
+            add(lambda callback: om.MEventMessage.addEventCallback("SelectionChanged", callback), self._on_selection)
 
     def close(self) -> None:
         self._global.remove_all()
