@@ -220,3 +220,47 @@ def test_an_arrow_starts_at_the_pivot_and_keeps_its_length_under_shear_and_mirro
     shaft = max(shown(), key=lambda line: math.dist(*line[:2]))
     assert shaft.start == pytest.approx(cmds.xform("fan", query=True, worldSpace=True, rotatePivot=True))
     assert math.dist(shaft.start, shaft.end) == pytest.approx(100)
+
+
+@pytest.mark.parametrize(("command", "refused"), [("loadPlugin", "sacbe_viewport"), ("setAttr", "sacbeGizmos")])
+def test_a_refusal_to_make_the_node_is_told_once_and_leaves_nothing(gui, shown, monkeypatch, command, refused):
+    holder("zone", "Volume")
+    nodes, tries, real = cmds.ls(), [], getattr(cmds, command)
+
+    def refuse(name, *values, **flags):
+        if refused in name:
+            tries.append(name)
+            raise RuntimeError("it is not trusted")
+        return real(name, *values, **flags)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(cmds, command, refuse)
+        assert (shown(), len(tries), cmds.ls()) == ([], 1, nodes)
+    assert sum("not trusted" in it for it in gui.warnings()) == 1
+    sacbe_maya.show_gizmos(False)
+    sacbe_maya.show_gizmos(True)
+    assert len(shown()) == 12
+
+
+def test_the_node_stays_out_of_the_layer_that_new_objects_join(shown, monkeypatch):
+    holder("zone", "Volume")
+    layer, create = cmds.createDisplayLayer(empty=True), cmds.createNode
+
+    def create_in_layer(*arguments, **flags):
+        name = create(*arguments, **flags)
+        cmds.connectAttr(f"{layer}.drawInfo", f"{name}.drawOverride")
+        return name
+
+    monkeypatch.setattr(cmds, "createNode", create_in_layer)
+    assert (len(shown()), cmds.listConnections(f"{layer}.drawInfo")) == (12, None)
+
+
+def test_timers_that_run_behind_a_dialog_of_a_save_put_nothing_in_the_file(shown, project):
+    holder("zone", "Volume")
+    assert shown()
+    dialog = om.MSceneMessage.addCallback(om.MSceneMessage.kBeforeSave, lambda *_: shown())
+    cmds.file(rename=str(project / "scenes/level.ma"))
+    cmds.file(save=True, type="mayaAscii")
+    om.MMessage.removeCallback(dialog)
+    assert "sacbe_viewport" not in (project / "scenes/level.ma").read_text()
+    assert len(shown()) == 12

@@ -9,7 +9,8 @@ from maya.api import OpenMaya as om
 from maya.api import OpenMayaUI as omui
 from sacbe import _native
 
-from ..callbacks import Callbacks
+from .. import report
+from ..callbacks import CHANGES_MANY_NODES, REPLACES_THE_SCENE, Callbacks
 from ..project import ProjectSchema
 from ..scene import surroundings
 from . import locator, node
@@ -20,6 +21,7 @@ SETTING = "sacbeShowGizmos"
 _TICK_SECS = 0.05
 #: The schema, the up axis and the scene's scale change with no callback.
 _TICKS_BETWEEN_SETTINGS = 10
+_WRITES_A_FILE = ("Save", "Export")
 
 
 def is_wanted() -> bool:
@@ -33,17 +35,25 @@ class GizmoDisplay:
         self._tracker: Tracker | None = None
         self._settings: object = None
         self._ticks = itertools.count()
+        self._file_operations = 0
         self._callbacks = Callbacks()
+        with self._callbacks.all_or_none():
+            self._register()
+        locator.source = self
+
+    def _register(self) -> None:
         add, on_scene = self._callbacks.add, self._callbacks.on_scene
         add(lambda callback: om.MTimerMessage.addTimerCallback(_TICK_SECS, callback), self._tick)
         add(lambda callback: om.MEventMessage.addEventCallback("SelectionChanged", callback), self._on_selection)
+        for event in _WRITES_A_FILE + REPLACES_THE_SCENE + CHANGES_MANY_NODES:
+            on_scene(getattr(om.MSceneMessage, f"kBefore{event}"), self._suspend)
+            on_scene(getattr(om.MSceneMessage, f"kAfter{event}"), self._resume)
         # Maya writes a `requires` line even for a node that it does not write. The next tick brings the node back.
         on_scene(om.MSceneMessage.kBeforeSave, self._node.delete)
         on_scene(om.MSceneMessage.kBeforeExport, self._node.delete)
         on_scene(om.MSceneMessage.kBeforeNew, self._forget_scene)
         on_scene(om.MSceneMessage.kBeforeOpen, self._forget_scene)
         on_scene(om.MSceneMessage.kMayaExiting, self._stop)
-        locator.source = self
 
     def close(self) -> None:
         self._stop()
@@ -60,7 +70,16 @@ class GizmoDisplay:
     def anchor(self) -> Point:
         return self._tracker.cache.batches.anchor() if self._tracker else (0.0, 0.0, 0.0)
 
+    def _suspend(self) -> None:
+        """Timers may run behind a dialog, and a node that is made then would end up in the file or the reference."""
+        self._file_operations += 1
+
+    def _resume(self) -> None:
+        self._file_operations = max(0, self._file_operations - 1)
+
     def _tick(self, *_: object) -> None:
+        if self._file_operations:
+            return
         if self._tracker is None or next(self._ticks) % _TICKS_BETWEEN_SETTINGS == 0:
             settings = self._schema.current(), surroundings.up_axis() == "z", surroundings.scale()
             if self._tracker is None or settings != self._settings:
@@ -70,14 +89,26 @@ class GizmoDisplay:
         self._tracker.when_idle()
         batches = self._tracker.cache.batches
         if batches:
-            self._node.ensure()
+            self._ensure_node()
         else:
             self._node.delete()
         if batches.changed:
             batches.changed = False
             omui.M3dView.scheduleRefreshAllViews()
 
+    def _ensure_node(self) -> None:
+        self._suspend()  # Maya may ask whether to trust the node's plug-in.
+        try:
+            self._node.ensure()
+        except RuntimeError as cause:
+            self._stop()  # Or it would ask again at every tick.
+            self._node.delete()
+            report.warning(f"gizmos cannot be drawn: {str(cause).strip()}. Switch Show Gizmos off and on to try again")
+        finally:
+            self._resume()
+
     def _on_selection(self, *_: object) -> None:
+        self._file_operations = 0  # One that fails may never say that it has ended.
         self._node.deselect()
 
     def _forget_scene(self) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 from maya import cmds
 from maya.api import OpenMaya as om
 
+from .. import attributes
 from ..scene import dag
 from .locator import NODE_TYPE
 
@@ -31,10 +32,13 @@ class DrawingNode:
         self.delete()
         with _unnoticed():
             if not _is_registered():
-                cmds.loadPlugin(str(_PLUGIN), quiet=True)
+                cmds.loadPlugin(_PLUGIN.as_posix(), quiet=True)
             parent = cmds.createNode("transform", name=f":{NODE_TYPE}", skipSelect=True)
-            self._transform = _hidden(parent)
-            self._shape = _hidden(cmds.createNode(NODE_TYPE, name=f":{NODE_TYPE}Shape", parent=parent, skipSelect=True))
+            self._transform = om.MObjectHandle(dag.node_named(parent))
+            _hide(parent)
+            shape = cmds.createNode(NODE_TYPE, name=f":{NODE_TYPE}Shape", parent=parent, skipSelect=True)
+            self._shape = om.MObjectHandle(dag.node_named(shape))
+            _hide(shape)
 
     def delete(self) -> None:
         if self._transform.isValid():
@@ -60,12 +64,12 @@ def _is_registered() -> bool:
     return bool(cmds.pluginInfo(_PLUGIN.stem, query=True, loaded=True))
 
 
-def _hidden(name: str) -> om.MObjectHandle:
-    node = dag.node_named(name)
-    om.MFnDependencyNode(node).setDoNotWrite(True)
+def _hide(name: str) -> None:
+    om.MFnDependencyNode(dag.node_named(name)).setDoNotWrite(True)
+    # With Add New Objects to Current Layer, a display layer drives the overrides.
+    attributes.set_link(attributes.plug_of(name, "drawOverride"), None)
     for attribute, value in _OUT_OF_REACH.items():
         cmds.setAttr(f"{name}.{attribute}", value)
-    return om.MObjectHandle(node)
 
 
 @contextlib.contextmanager
