@@ -98,3 +98,27 @@ def test_another_games_viewer_leaves_the_projects_schema_alone(project, door, vi
         assert live.components("door")["Door"]["mode"] == "Slide"
     assert (project / "sacbe.schema.json").read_bytes() == before
     assert "Door" in sacbe_maya.component_types()
+
+
+@pytest.mark.parametrize("command", ["addAttr", "deleteAttr", "setAttr"])
+def test_an_edit_that_maya_refuses_on_the_second_object_is_taken_back_from_the_first(project, monkeypatch, command):
+    from sacbe_maya.panel.writing import change_field
+
+    nodes, real = [f"|{cmds.createNode('transform', name=name)}" for name in "ab"], getattr(cmds, command)
+    sacbe_maya.add_component("Spinner", nodes)
+    edit = {
+        "addAttr": lambda: sacbe_maya.add_component("PlayerStart", nodes),
+        "deleteAttr": lambda: sacbe_maya.remove_component("Spinner", nodes),
+        "setAttr": lambda: change_field(nodes, "Spinner", "speed", lambda speed: speed + 1),
+    }[command]
+    before = cmds.listAttr("a", userDefined=True), cmds.getAttr("a.sacbe_Spinner_speed")
+
+    def refuse_second(name, *values, **flags):
+        if name.startswith("|b"):
+            raise RuntimeError("it is in a locked container")
+        real(name, *values, **flags)
+
+    monkeypatch.setattr(cmds, command, refuse_second)
+    with pytest.raises(sacbe.Error, match="nothing has changed: it is in a locked container"):
+        edit()
+    assert (cmds.listAttr("a", userDefined=True), cmds.getAttr("a.sacbe_Spinner_speed")) == before

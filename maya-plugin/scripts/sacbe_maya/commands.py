@@ -90,14 +90,12 @@ def add_component(component: str, nodes: str | Iterable[str] | None = None) -> N
     """Adds a component with its defaults to `nodes`, or to the selection, as one undo step."""
     schema = plugin.loaded().schema.current()
     targets = editing.editable_transforms(nodes)
-    with editing.undo_step(f"Add {component}"):
-        components.add(schema, targets, component)
+    editing.perform(f"Add {component}", components.additions(schema, targets, component))
 
 
 def remove_component(component: str, nodes: str | Iterable[str] | None = None) -> None:
     targets = editing.editable_transforms(nodes)
-    with editing.undo_step(f"Remove {component}"):
-        components.remove(plugin.loaded().schema.current(), targets, component)
+    editing.perform(f"Remove {component}", components.removals(plugin.loaded().schema.current(), targets, component))
 
 
 def set_editor_only(editor_only: bool = True, nodes: str | Iterable[str] | None = None) -> None:

@@ -72,20 +72,19 @@ def additions(schema: _native.Schema, nodes: list[str], component: str) -> list[
     return edits
 
 
-def remove(schema: _native.Schema, nodes: list[str], component: str) -> None:
+def removals(schema: _native.Schema, nodes: list[str], component: str) -> list[Edit]:
     """Maya cannot delete what came from a referenced file, so there the component is switched off."""
     held = [found for node in nodes if (found := stored.find(schema, node, component))]
     if not held:
         raise Error(f"none of these objects has a {component}")
+    edits: list[Edit] = []
     for found in held:
         if attributes.is_referenced(found.node):
             require_settable(found.node, found.enabled)
-    for found in held:
-        if attributes.is_referenced(found.node):
-            attributes.set_value(found.node, found.enabled, False)
+            edits.append(functools.partial(attributes.set_value, found.node, found.enabled, False))
         else:
-            for name in found.attributes:
-                attributes.delete(found.node, name)
+            edits += [functools.partial(attributes.delete, found.node, name) for name in found.attributes]
+    return edits
 
 
 def set_editor_only(nodes: list[str], editor_only: bool) -> None:

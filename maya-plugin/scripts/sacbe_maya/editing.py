@@ -34,7 +34,7 @@ def perform(name: str, edits: list[Edit]) -> None:
                 edit()
     except (RuntimeError, Error) as cause:
         # With an earlier step of the same name on top, or within a larger step, undo might take back something else.
-        if before != name and cmds.undoInfo(query=True, undoName=True) == name:
+        if not _open_gestures and before != name and cmds.undoInfo(query=True, undoName=True) == name:
             cmds.undo()
             raise Error(f"{name} failed, and nothing has changed: {cause}") from cause
         raise Error(f"{name} failed, and may be partly done: {cause}") from cause

@@ -28,9 +28,7 @@ def change_field(nodes: Sequence[str], component: str, field: str, change: Calla
                 edits += fields.prepare(found, schema.to_write(found.stored_name, field, new, root, False), field)
                 edits += _keys(found, field, old, new)
     if edits:
-        with editing.undo_step(f"Set {component}.{field}"):
-            for edit in edits:
-                edit()
+        editing.perform(f"Set {component}.{field}", edits)
 
 
 def _keys(found: stored.Stored, field: str, old: Any, new: Any) -> list[editing.Edit]:
