@@ -71,3 +71,8 @@ def test_unloading_leaves_no_menu_callback_or_thread(gui, viewer):
     with pytest.raises(sacbe.Error, match="not loaded"):
         sacbe_maya.connect(viewer.url)
     cmds.loadPlugin(str(PLUGIN))
+
+
+def test_follow_camera_is_ticked_when_a_script_switches_it_on(gui):
+    sacbe_maya.follow_camera(True)
+    assert gui.menu_entry("Sacbe", "Follow Camera").flags["checkBox"] is True

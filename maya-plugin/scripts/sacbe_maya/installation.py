@@ -15,7 +15,7 @@ from sacbe import Error
 from . import launcher, report, shelf
 
 _PLUGIN = "sacbe_plugin"
-_SETTINGS = ("sacbeInstallation", "sacbeViewerAddress", "sacbeConfirmedGames", "sacbeFollowCamera")
+_SETTINGS = ("sacbeInstallation", "sacbeViewerAddress", "sacbeConfirmedGames", "sacbeFollowCamera", "sacbeShowGizmos")
 _PATIENCE_SECS = 120
 _MANIFEST = launcher.MODULE / "module.json"
 _held: BinaryIO | None = None

@@ -52,7 +52,9 @@ def create() -> None:
     _item(_MENU, "Choose Game...", "Name the program that Launch Viewer starts in this project", games.choose)
     _item(_MENU, "Go to Camera", "Move viewers and headsets to Maya's camera", viewing.go_to_camera)
     follow: Any = report.guarded(viewing.follow_camera)
-    cmds.menuItem(parent=_MENU, label="Follow Camera", checkBox=camera.is_followed(), command=follow)
+    cmds.menuItem(
+        viewing.FOLLOW_ITEM, parent=_MENU, label="Follow Camera", checkBox=camera.is_followed(), command=follow
+    )
     _item(_MENU, "Frame Selection", "Show the selection in viewers", viewing.frame_selection)
     cmds.menuItem(parent=_MENU, divider=True)
     _submenu("Place", _fill_place)

@@ -11,6 +11,8 @@ from . import plugin
 from .live.camera import FOLLOW_SETTING
 from .live.session import Session
 
+FOLLOW_ITEM = "sacbeFollowCameraItem"
+
 
 def _session() -> Session:
     session = plugin.loaded().session
@@ -25,6 +27,8 @@ def follow_camera(follow: bool = True) -> None:
     cmds.optionVar(intValue=(FOLLOW_SETTING, int(follow)))
     if session is not None:
         session.camera.switch(follow)
+    if not cmds.about(batch=True) and cmds.menuItem(FOLLOW_ITEM, exists=True):
+        cmds.menuItem(FOLLOW_ITEM, edit=True, checkBox=bool(follow))
 
 
 def go_to_camera() -> None:
