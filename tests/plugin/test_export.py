@@ -88,3 +88,9 @@ def test_an_export_on_save_stays_in_the_project_and_never_fails_the_save(gui, pr
         assert setting in save_as(project / "scenes/a.ma").read_text(encoding="utf-8")
         assert "saved, but not exported" in gui.warnings().pop()
     assert not (project.parent / "a.json").exists()
+
+
+@pytest.mark.parametrize("name", ["sacbe.schema.json", "sacbe.project.json", "sacbe-presets/Fast.json"])
+def test_an_export_on_save_never_replaces_the_projects_own_files(project, name):
+    with pytest.raises(sacbe.Error, match="cannot name a level"):
+        sacbe_maya.set_export_on_save(name)

@@ -14,7 +14,7 @@ from maya import cmds
 from sacbe import Error, _native
 
 from . import report
-from .project import SCHEMA_FILE, project_root
+from .project import PRESETS_FOLDER, SCHEMA_FILE, SETTINGS_FILE, project_root
 from .scene import surroundings
 from .scene.whole import read_scene
 from .slicing import finish
@@ -96,6 +96,7 @@ def _within_project(path: str | os.PathLike[str]) -> Path:
         relative = (root / path).resolve().relative_to(root)
     except (OSError, ValueError):
         raise Error(f"{os.fspath(path)!r} is not in the project, {project_root()}") from None
-    if relative.suffix.lower() not in (".json", ".sacbe", ".glb") or relative.name.lower() == SCHEMA_FILE:
+    is_taken = any(part.lower() in (SCHEMA_FILE, SETTINGS_FILE, PRESETS_FOLDER) for part in relative.parts)
+    if is_taken or relative.suffix.lower() not in (".json", ".sacbe", ".glb"):
         raise Error(f"{relative} cannot name a level, which is a .json, .sacbe or .glb file of its own")
     return relative

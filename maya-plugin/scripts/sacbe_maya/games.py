@@ -13,9 +13,8 @@ from maya import cmds
 from sacbe import Error
 
 from . import commands, report
-from .project import project_root
+from .project import SETTINGS_FILE, project_root
 
-SETTINGS_FILE = "sacbe.project.json"
 _HEADER = {"format": "sacbe-project", "version": 1}
 _MOST_SETTINGS_BYTES = 1 << 20
 _CONFIRMED_SETTING = "sacbeConfirmedGames"

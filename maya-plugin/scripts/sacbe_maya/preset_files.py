@@ -13,10 +13,9 @@ from urllib.parse import unquote
 from sacbe import Error
 
 from . import clipboard, fields, report
-from .project import project_root
+from .project import PRESETS_FOLDER, project_root
 from .stored import LINK_KEY
 
-FOLDER = "sacbe-presets"
 _FORMAT, _VERSION = "sacbe-preset", 1
 _MOST_NAME_BYTES = 200
 _MOST_FILE_BYTES = 16 << 20
@@ -94,11 +93,11 @@ def preset_file(name: str) -> Path:
     stem = _UNSAFE.sub(lambda found: f"%{ord(found[0]):02X}", name)
     if not name.strip() or not name.isprintable() or len(stem.encode()) > _MOST_NAME_BYTES:
         raise Error(f"a preset's name must be one line of text, of at most {_MOST_NAME_BYTES} bytes as a file's name")
-    return _files().get(name) or project_root() / FOLDER / f"{stem}.json"
+    return _files().get(name) or project_root() / PRESETS_FOLDER / f"{stem}.json"
 
 
 def _files() -> dict[str, Path]:
-    return {unquote(path.stem): path for path in (project_root() / FOLDER).glob("*.json") if path.is_file()}
+    return {unquote(path.stem): path for path in (project_root() / PRESETS_FOLDER).glob("*.json") if path.is_file()}
 
 
 def _today(former_names: dict[str, Iterable[str]], name: str) -> str | None:

@@ -14,6 +14,8 @@ from . import report
 from .scene import surroundings
 
 SCHEMA_FILE = "sacbe.schema.json"
+SETTINGS_FILE = "sacbe.project.json"
+PRESETS_FOLDER = "sacbe-presets"
 _HEADER_BYTES = 1 << 20
 _WITHOUT_SCENES = ("autosave", "incrementalSave", "target")
 
