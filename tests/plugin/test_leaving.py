@@ -3,6 +3,7 @@
 import os
 
 import pytest
+import sacbe
 import sacbe_maya
 from levels import save_as
 from live_scene import cube
@@ -120,3 +121,11 @@ def test_an_unload_goes_on_past_a_part_that_fails(gui, monkeypatch, faults, part
         cmds.unloadPlugin(PLUGIN.stem)
     assert (gui.callback_count(), cmds.menu("sacbeMenu", exists=True), len(faults)) == (0, False, 1)
     cmds.loadPlugin(str(PLUGIN))
+
+
+def test_a_launch_that_fails_leaves_nothing_watching_the_scene(gui):
+    before = gui.callback_count()
+    sacbe_maya.launch_viewer(["--no-such-flag"])
+    with pytest.raises(sacbe.Error, match="the viewer ended"):
+        sacbe_maya.flush()
+    assert gui.callback_count() == before

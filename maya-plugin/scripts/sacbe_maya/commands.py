@@ -22,7 +22,7 @@ def connect(url: str = _native.DEFAULT_URL, token: str | None = None) -> None:
     try:
         plugin.loaded().start_session().connect(url, token)
     finally:
-        _end_unused_session()
+        plugin.loaded().end_unused_session()
 
 
 def disconnect(url: str | None = None) -> None:
@@ -30,14 +30,9 @@ def disconnect(url: str | None = None) -> None:
     state = plugin.loaded()
     if url is not None and state.session is not None:
         state.session.disconnect(url)
-        _end_unused_session()
+        state.end_unused_session()
     else:
         state.end_session()
-
-
-def _end_unused_session() -> None:
-    if not viewers() and not plugin.loaded().launches:
-        plugin.loaded().end_session()
 
 
 def launch_viewer(arguments: Sequence[str] = (), program: str | None = None) -> int:

@@ -49,10 +49,18 @@ class Plugin:
         if session is not None:
             session.close()
 
+    def end_unused_session(self) -> None:
+        if self.session is not None and not self.session.viewers() and not self.launches:
+            self.end_session()
+
     def connect_launched(self) -> None:
         for launch in list(self.launches):
             self.launches.remove(launch)
-            url = launch.url()
+            try:
+                url = launch.url()
+            except Error:
+                self.end_unused_session()
+                raise
             if url is None:
                 self.launches.append(launch)
             else:
