@@ -5,6 +5,7 @@ from __future__ import annotations
 from maya import cmds
 from maya.api import OpenMaya as om
 
+from .. import attributes
 from ..scene import dag, plugs, surroundings
 from .checks import ANYTHING, EITHER_WAY, Either, Section, Skip
 from .lab import Lab, cube, described, group, path, plug, put, raised, uuid
@@ -74,6 +75,48 @@ def edits_of_references_are_saved(lab: Lab) -> object:
     cmds.file(lab.save(), open=True, force=True)
     names = {"overridden": "a:door.speed", "other copy": "b:door.speed", "added": "a:door.extra"}
     return {what: plug(name).asDouble() for what, name in names.items()}
+
+
+@check(3)
+def edits_of_references_follow_short_names(lab: Lab) -> object:
+    """An override still finds a renamed attribute that has its former name as its short name."""
+    lab.reference_twice()
+    put("a:door.speed", 3)
+    level = lab.save()
+    cmds.file((lab.folder / "door.ma").as_posix(), open=True, force=True)
+    cmds.deleteAttr("door", attribute="speed")
+    cmds.addAttr("door", longName="pace", shortName="speed", attributeType="double")
+    lab.save("door.ma")
+    cmds.file(level, open=True, force=True)
+    return plug("a:door.pace").asDouble()
+
+
+@check(["|a:door", "|b:door", "|holder|own"])
+def ls_finds_attributes_in_namespaces(lab: Lab) -> object:
+    """ls finds each node that has an attribute, in every namespace and at any depth."""
+    lab.reference_twice()
+    cmds.addAttr(group("own", group("holder")), longName="speed", attributeType="double")
+    return sorted(cmds.ls("*.speed", recursive=True, objectsOnly=True, long=True))
+
+
+@check([{0: "B", 1: "A", 2: "C"}, {0: "A", 1: "B"}])
+def relabelling_an_enum_is_undone(_lab: Lab) -> object:
+    """An enum's labels can be replaced, and undo brings back the old ones."""
+    cmds.addAttr(group("a"), longName="kind", attributeType="enum", enumName="A:B")
+    attributes.set_enum_labels("a", "kind", dict(enumerate("BAC")))
+    replaced = attributes.enum_labels("a", "kind")
+    cmds.undo()
+    return [replaced, attributes.enum_labels("a", "kind")]
+
+
+@check(False)
+def polling_keeps_redo(_lab: Lab) -> object:
+    """The commands that timers call do not empty the redo queue."""
+    put(f"{group('a')}.translateX", 1)
+    cmds.undo()
+    surroundings.read_surroundings(surroundings.read_references())
+    cmds.ls(selection=True, long=True, objectsOnly=True)
+    return cmds.undoInfo(query=True, redoQueueEmpty=True)
 
 
 @check(EITHER_WAY)

@@ -16,10 +16,11 @@ import sacbe
 from maya import cmds
 from sacbe import _native
 
-from .. import commands, launcher
+from .. import commands, editing, launcher
+from ..gizmos import node as gizmo_node
 from .check_node_types import SHADERS, SHAPES, require_type
 from .checks import Check, Section, Skip, agree
-from .lab import Lab, cube, go_to, group, key_slide, put, shade
+from .lab import Lab, cube, go_to, group, key_slide, plug, put, shade
 
 SECTION = Section("The plug-in")
 check = SECTION.check
@@ -88,6 +89,37 @@ def adding_is_one_undo_step(_lab: Lab) -> object:
     undone = commands.components_on("a") + commands.components_on("b")
     cmds.redo()
     return [undone, commands.components_on("a")]
+
+
+@check({"linked": True, "left by undo": [], "linked after redo": True, "next step": "Link"})
+def mending_a_duplicate_joins_its_undo_step(_lab: Lab) -> object:
+    """A duplicate's link is mended in a callback, and one undo or redo covers both."""
+    _load()
+    with editing.undo_step("Link"):
+        cmds.addAttr(group("button"), longName="sacbe_Button_door", attributeType="message")
+        cmds.connectAttr(f"{group('door')}.message", "button.sacbe_Button_door")
+    cmds.duplicate("button", name="copy")
+    found: dict[str, object] = {"linked": plug("copy.sacbe_Button_door").isDestination}
+    cmds.undo()
+    found.update({"left by undo": cmds.ls("copy") or [], "next step": cmds.undoInfo(query=True, undoName=True)})
+    cmds.redo()
+    return {**found, "linked after redo": plug("copy.sacbe_Button_door").isDestination}
+
+
+@check({"made": True, "modified": False, "in the file": []})
+def gizmos_stay_out_of_the_scene(lab: Lab) -> object:
+    """The node that draws gizmos modifies nothing, and once it is deleted no file names it or its plug-in."""
+    _load()
+    lab.save()
+    drawing = gizmo_node.DrawingNode()
+    try:
+        drawing.ensure()
+        found = {"made": cmds.objExists("sacbeGizmosShape"), "modified": cmds.file(query=True, modified=True)}
+        drawing.delete()
+        return {**found, "in the file": re.findall(rb"sacbeGizmos|sacbe_viewport", Path(lab.save()).read_bytes())}
+    finally:
+        drawing.delete()
+        gizmo_node.unregister()
 
 
 def _every_component() -> None:
