@@ -65,10 +65,6 @@ def unlocked(*plug_names: str) -> Iterator[None]:
             cmds.setAttr(name, lock=True)
 
 
-def part_names(node: str, attribute: str) -> list[str]:
-    return [attributes.plug_name(it) for it in attributes.parts(attributes.plug_of(node, attribute))]
-
-
 def move(node: str, attribute: str, plan: Plan) -> None:
     """`plan` has the same shape, and takes over the value, the connections both ways, and the locks."""
     top = attributes.plug_of(node, attribute)
