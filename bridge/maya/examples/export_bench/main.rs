@@ -19,6 +19,8 @@ use serde::{Deserialize, Serialize};
 use self::scenes::{Content, Writer};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
+/// Adds about this many bytes to a scene.
+type Fill = fn(&mut Writer, u64) -> std::io::Result<()>;
 
 const RUNS: usize = 3;
 
@@ -46,7 +48,7 @@ fn main() -> Result<()> {
         return Ok(());
     }
     let megabytes = |index: usize, usual: f64| arguments.get(index).map_or(Ok(usual), |text| text.parse());
-    let kinds: [(&str, f64, fn(&mut Writer, u64) -> std::io::Result<()>); 2] =
+    let kinds: [(_, _, Fill); 2] =
         [("mesh-heavy", megabytes(0, 200.0)?, Writer::terrain), ("node-heavy", megabytes(1, 50.0)?, Writer::props)];
     println!("{} cores", std::thread::available_parallelism()?);
     println!("scene           MB  entities  triangles  read s  load s  write s  CPU s    MB/s  memory/size");

@@ -133,7 +133,9 @@ impl<'a> Replay<'_, 'a> {
 
     fn skip(&mut self, command: &'a str) -> Result<(), String> {
         let shown: String = command.chars().take(40).collect();
-        if !command.starts_with(|c: char| c.is_ascii_alphabetic()) || !command.chars().all(char::is_alphanumeric) {
+        if !command.starts_with(|c: char| c.is_ascii_alphabetic())
+            || !command.chars().all(|c| c.is_ascii_alphanumeric())
+        {
             return Err(format!("`{}` stands where a command should", shown.escape_debug()));
         }
         if self.skipped.insert(command) {
