@@ -1,5 +1,7 @@
 //! One file: its text in UTF-8, cut into statements.
 
+use std::fs;
+use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -11,6 +13,7 @@ use super::ReadError;
 use super::words::{after_blanks, comment_end, string_end};
 
 const HEADER_BYTES: usize = 4096;
+const LARGE_FILE_BYTES: u64 = 1 << 20;
 const LINE_BLOCK_BYTES: usize = 4096;
 const CUT_OFF: &str = "it was cut off while being saved or copied. Restore it from version control or a backup";
 
@@ -25,7 +28,7 @@ pub(super) struct Source {
 impl Source {
     pub(super) fn open(path: &Path) -> Result<Self, ReadError> {
         let unreadable = |error| ReadError { file: path.into(), line: None, cause: format!("cannot be read: {error}") };
-        Self::new(path, std::fs::read(path).map_err(unreadable)?)
+        Self::new(path, read_on_two_cores(path).map_err(unreadable)?)
     }
 
     pub(super) fn new(path: &Path, bytes: Vec<u8>) -> Result<Self, ReadError> {
@@ -120,6 +123,30 @@ impl Source {
         }
         Ok(())
     }
+}
+
+/// Filling fresh memory with a large file is slow, and nothing else can run until it is done.
+fn read_on_two_cores(path: &Path) -> io::Result<Vec<u8>> {
+    let length = fs::metadata(path)?.len();
+    let mut probe = Vec::<u8>::new();
+    // A file too large for memory is an error from `fs::read`, where `vec!` would abort.
+    let fits = usize::try_from(length).is_ok_and(|length| probe.try_reserve_exact(length).is_ok());
+    drop(probe);
+    if length < LARGE_FILE_BYTES || !fits {
+        return fs::read(path);
+    }
+    let fill = |part: &mut [u8], start: u64| {
+        let mut file = fs::File::open(path)?;
+        file.seek(SeekFrom::Start(start))?;
+        file.read_exact(part)
+    };
+    let mut bytes = vec![0; length as usize];
+    let (first, second) = bytes.split_at_mut(length as usize / 2);
+    std::thread::scope(|scope| {
+        let helper = std::thread::Builder::new().spawn_scoped(scope, || fill(second, length / 2))?;
+        fill(first, 0).and(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })?;
+    Ok(bytes)
 }
 
 /// The position of the first semicolon from `at` that is outside strings and comments.

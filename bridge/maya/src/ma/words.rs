@@ -81,6 +81,15 @@ impl<'a> Words<'a> {
         &bytes[self.at..]
     }
 
+    /// Takes the next word if it is `word`.
+    #[inline(always)]
+    pub(super) fn take_word(&mut self, word: &str) -> bool {
+        let bytes = self.advance();
+        let is_next = bytes.starts_with(word.as_bytes()) && ends_word(bytes, word.len());
+        self.at += if is_next { word.len() } else { 0 };
+        is_next
+    }
+
     /// Takes the next word if it is a whole number.
     #[inline(always)]
     pub(super) fn integer(&mut self) -> Option<i64> {
@@ -99,10 +108,11 @@ impl<'a> Words<'a> {
     #[inline]
     pub(super) fn float(&mut self) -> Option<f32> {
         let bytes = self.advance();
-        match fast_float2::parse_partial(bytes) {
+        // By way of a double, as in Maya. That is also the library's quickest path.
+        match fast_float2::parse_partial::<f64, _>(bytes) {
             Ok((value, end)) if ends_word(bytes, end) => {
                 self.at += end;
-                Some(value)
+                Some(value as f32)
             }
             _ => self.double().map(|value| value as f32),
         }

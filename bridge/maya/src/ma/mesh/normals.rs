@@ -1,8 +1,8 @@
 //! The normal at each corner. Corners that soft edges join share one.
 
-use std::ops::Range;
+use std::f32::consts::PI;
 
-use glam::{Vec3, Vec3A};
+use glam::Vec3;
 
 use super::polygons::Polygons;
 use crate::poly_mesh::{CornerValues, UNMAPPED};
@@ -25,7 +25,7 @@ impl Weighting {
 pub(super) fn normals(mesh: &Polygons, area_vectors: &[Vec3], weighting: Weighting) -> CornerValues<[f32; 3]> {
     let (mut ids, is_shared) = smoothing_groups(mesh);
     let mut sums = Vec::<Vec3>::with_capacity(mesh.points.len());
-    let mut angles = Vec::new();
+    let angles = if weighting.by_angle && is_shared.contains(&true) { corner_angles(mesh) } else { Vec::new() };
     let sign = if mesh.is_reversed { -1.0 } else { 1.0 };
     for (face, area_vector) in mesh.faces().zip(area_vectors) {
         let direction = area_vector.normalize_or_zero() * sign;
@@ -35,20 +35,15 @@ pub(super) fn normals(mesh: &Polygons, area_vectors: &[Vec3], weighting: Weighti
             sums.push(normal);
             sums.len() as u32 - 1
         };
-        for corners in face.loops() {
-            if weighting.by_angle && is_shared[corners.clone()].contains(&true) {
-                corner_angles(mesh, corners.clone(), &mut angles);
+        for corner in face.corners {
+            if !is_shared[corner] {
+                ids[corner] = *flat_id.get_or_insert_with(|| add(&mut sums, direction));
+                continue;
             }
-            for (place, corner) in corners.enumerate() {
-                if !is_shared[corner] {
-                    ids[corner] = *flat_id.get_or_insert_with(|| add(&mut sums, direction));
-                    continue;
-                }
-                // A corner points to an earlier one of its group, which by now holds the group's id.
-                let earlier = ids[corner] as usize;
-                ids[corner] = if earlier == corner { add(&mut sums, Vec3::ZERO) } else { ids[earlier] };
-                sums[ids[corner] as usize] += contribution * angles.get(place).unwrap_or(&1.0);
-            }
+            // A corner points to an earlier one of its group, which by now holds the group's id.
+            let earlier = ids[corner] as usize;
+            ids[corner] = if earlier == corner { add(&mut sums, Vec3::ZERO) } else { ids[earlier] };
+            sums[ids[corner] as usize] += contribution * angles.get(corner).unwrap_or(&1.0);
         }
     }
     let mut values: Vec<_> = sums.into_iter().map(|sum| sum.normalize_or(Vec3::Y).to_array()).collect();
@@ -59,16 +54,36 @@ pub(super) fn normals(mesh: &Polygons, area_vectors: &[Vec3], weighting: Weighti
     CornerValues { values, ids }
 }
 
-/// Fills `angles` with the angle at each corner of a loop, in radians. It is zero beside an edge without length.
-fn corner_angles(mesh: &Polygons, corners: Range<usize>, angles: &mut Vec<f32>) {
-    let position = |corner| Vec3A::from(mesh.position(corner));
-    let (mut before, mut at) = (position(corners.end - 1), position(corners.start));
-    angles.clear();
-    for after in (corners.start + 1..corners.end).chain([corners.start]).map(position) {
-        let radians = (before - at).angle_between(after - at);
-        angles.push(if radians.is_finite() { radians } else { 0.0 });
-        (before, at) = (at, after);
+/// The angle at each corner, in radians. It is zero beside an edge without length.
+fn corner_angles(mesh: &Polygons) -> Vec<f32> {
+    let mut angles = vec![0.0; mesh.corner_points.len()];
+    let mut squared_lengths = angles.clone();
+    for face in mesh.faces() {
+        face.loops().for_each(|corners| {
+            let mut at = mesh.position(corners.start);
+            let mut back = mesh.position(corners.end - 1) - at;
+            for corner in corners.clone() {
+                let next = mesh.position(if corner + 1 == corners.end { corners.start } else { corner + 1 });
+                let ahead = next - at;
+                (angles[corner], squared_lengths[corner]) =
+                    (back.dot(ahead), back.length_squared() * ahead.length_squared());
+                (at, back) = (next, -ahead);
+            }
+        });
     }
+    // A pass of its own, which the compiler does several corners at a time.
+    for (angle, squared_length) in angles.iter_mut().zip(squared_lengths) {
+        let cosine = *angle / squared_length.sqrt();
+        *angle = if cosine.is_finite() { arc_cosine(cosine) } else { 0.0 };
+    }
+    angles
+}
+
+/// Abramowitz and Stegun's 4.4.45, good to 1e-4. Unlike the system's, it gives the same bits on every machine.
+fn arc_cosine(cosine: f32) -> f32 {
+    let x = cosine.abs().min(1.0);
+    let acute = (1.0 - x).sqrt() * (1.570_728_8 + x * (-0.212_114_4 + x * (0.074_261 - x * 0.018_729_3)));
+    if cosine < 0.0 { PI - acute } else { acute }
 }
 
 /// For each corner, itself or an earlier corner that shares its normal; and whether any other does.

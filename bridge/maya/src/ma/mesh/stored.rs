@@ -248,8 +248,12 @@ impl FaceReader<'_> {
         if *range.start() != self.mesh.face_ends.len() as u64 {
             return Err(format!("the next face should be number {}", self.mesh.face_ends.len()));
         }
-        while let Some(word) = words.next() {
-            match word.raw {
+        // Nearly every word is one of these two, which are quicker to test for than to cut out.
+        let usual = |words: &mut Words<'_>| {
+            words.take_word("f").then_some("f").or_else(|| words.take_word("mu").then_some("mu"))
+        };
+        while let Some(word) = usual(words).or_else(|| Some(words.next()?.raw)) {
+            match word {
                 "f" => self.edge_loop(words, false)?,
                 "h" => self.edge_loop(words, true)?,
                 "mu" => {

@@ -41,6 +41,16 @@ fn every_way_of_saving_a_scene_reads_the_same() {
 }
 
 #[test]
+fn a_large_file_is_read_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let name = "0123456789".repeat(50_000);
+    std::fs::write(folder.path().join("LARGE.MA"), saved_by_maya("UTF-8", &name)).unwrap();
+    let scene = read(&folder.path().join("LARGE.MA")).unwrap();
+    assert!(scene.value(&name, "sacbe_Sign_text") == &Attribute::Text(name.clone()));
+    assert_eq!(scene.named("shape").shading.len(), 1);
+}
+
+#[test]
 fn a_file_cut_anywhere_is_refused_with_a_line() {
     let text = saved_by_maya("UTF-8", "a");
     for length in "//Maya".len()..text.find("// End of").unwrap() + "// End o".len() {
