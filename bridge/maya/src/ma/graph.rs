@@ -118,6 +118,11 @@ impl<'a> Node<'a> {
         Some(self.set(short)?.words().next()?.text())
     }
 
+    /// The UV set that a history node makes or edits. Its long name has another short one on a mesh.
+    pub(super) fn uv_set_name(&self) -> Option<Cow<'_, str>> {
+        self.text("uvs").or_else(|| self.text("uvsn"))
+    }
+
     pub(super) fn input(&self, short: &str) -> Option<&Input<'a>> {
         self.inputs.iter().rfind(|input| plug::matching(input.plug, [short]).is_some())
     }

@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-/// The attributes that the reader finds by path. Maya writes short names, and long ones in reference edits.
+/// The attributes that the reader finds by path. Maya writes short names, but long ones in reference edits and in a
+/// scene saved with full attribute names. One that is missing here silently reads as its default.
 fn short_name(name: &str) -> &str {
     match name {
         "instObjGroups" => "iog",
@@ -58,6 +59,18 @@ fn short_name(name: &str) -> &str {
         "preInfinity" => "pre",
         "postInfinity" => "pst",
         "conversionFactor" => "cf",
+        "rotationInterpolation" => "roti",
+        "cachedInMesh" => "ci",
+        "transform" => "txf",
+        "invertTransform" => "itf",
+        "freezeNormals" => "fn",
+        "reverseNormals" => "rn",
+        "angle" => "a",
+        "normalMode" => "nm",
+        "transferPositions" => "pos",
+        "cmEnabled" => "cme",
+        "workingSpaceName" => "wsn",
+        "defaultSurfaceShader" => "dss",
         "before" => "b",
         other => other,
     }

@@ -142,7 +142,7 @@ impl Primitive {
             let field = fault.field.as_deref().unwrap_or_default();
             return Err(format!("{field} of {} in its history is unknown: {}", node.describe(), fault.message));
         }
-        let uv_set = node.text("uvs").map_or("map1".into(), Into::into);
+        let uv_set = node.uv_set_name().map_or("map1".into(), Into::into);
         let (is_along_z, has_known_uvs) = (points_along(DVec3::Z), known_uvs.contains(&uv_mode));
         Ok(Self { form, size, divisions, is_along_z, lift, uv_mode, uv_set, has_known_uvs })
     }

@@ -108,7 +108,7 @@ impl Step<'_, '_> {
             Self::MovePoints(node) => stored::add_offsets(node, "pt", Measure::Distance, &mut mesh.points)?,
             Self::Tweak(node) => stored::add_offsets(node, "tk", Measure::Plain, &mut mesh.points)?,
             Self::MoveUvs(node) => {
-                let name = node.text("uvs");
+                let name = node.uv_set_name();
                 let is_meant = |(own, _): &&mut (String, _)| name.as_ref().is_none_or(|name| name == own);
                 match mesh.uv_sets.iter_mut().find(is_meant) {
                     Some((_, set)) => stored::add_offsets(node, "uvtk", Measure::Plain, &mut set.uvs.values)?,

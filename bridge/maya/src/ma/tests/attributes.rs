@@ -105,3 +105,15 @@ fn a_bad_value_costs_only_its_attribute() {
         assert_eq!(scene.matrix("a"), glam::DMat4::from_scale([2.0, 1.0, 1.0].into()));
     }
 }
+
+#[test]
+fn settings_saved_with_full_attribute_names_are_read() {
+    let managed = r#"select -noExpand :defaultColorMgtGlobals; setAttr ".workingSpaceName" -type "string" "ACEScg";"#;
+    assert_eq!(scene(managed).settings.rendering_space.as_deref(), Some("ACEScg"));
+    assert_eq!(scene(&format!(r#"{managed} setAttr ".cmEnabled" no;"#)).settings.rendering_space, None);
+    let scene = scene(
+        r#"requires maya "2026"; select -noExpand :defaultRenderGlobals;
+        setAttr ".defaultSurfaceShader" -type "string" "lambert1";"#,
+    );
+    assert_eq!(scene.named("initialShadingGroup").inputs["surfaceShader"].node, scene.key("lambert1"));
+}

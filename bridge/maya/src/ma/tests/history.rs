@@ -151,3 +151,20 @@ fn other_history_is_declined_by_name_and_keeps_its_material() {
     }
     assert_mentions(object(r#"connectAttr "gone.out" "shape.i";"#).problem("shape", Code::MissingMesh), &["gone"]);
 }
+
+#[test]
+fn history_saved_with_full_attribute_names_is_applied() {
+    let double = r#"setAttr ".transform" -type "matrix" 2 0 0 0 0 2 0 0 0 0 2 0 0 10 0 1;"#;
+    assert_eq!(chain(&[CUBE, ("transformGeometry", double)], "").shape().points[0], [-1.0, 9.0, 1.0]);
+    let inverted = chain(&[CUBE, ("transformGeometry", double)], r#"setAttr "n1.invertTransform" yes;"#);
+    assert_eq!(inverted.shape().points[0], [-0.25, -5.25, 0.25]);
+    let reversed = chain(&[CUBE, ("transformGeometry", r#"setAttr ".reverseNormals" yes;"#)], "");
+    assert!((volume(&reversed) + 1.0).abs() < 1e-5);
+
+    let soften = r#"setAttr ".inputComponents" -type "componentList" 1 "e[*]"; setAttr ".angle" 180;"#;
+    assert_eq!(chain(&[CUBE, ("polySoftEdge", soften)], "").named("shape").problems, []);
+    let conform = r#"setAttr ".inputComponents" -type "componentList" 1 "f[*]"; setAttr ".normalMode" 2;"#;
+    assert!((volume(&chain(&[CUBE, ("polyNormal", conform)], "")) - 1.0).abs() < 1e-5);
+    let other_set = r#"setAttr ".uvTweak[1]" -type "float2" 1 1; setAttr ".uvSetName" -type "string" "lightmap";"#;
+    assert_eq!(chain(&[CUBE, ("polyTweakUV", other_set)], "").shape().uv_sets[0].uvs.values[1], [0.625, 0.0]);
+}
