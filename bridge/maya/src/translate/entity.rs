@@ -30,6 +30,8 @@ const HELPER_SHAPES: [&str; 12] = [
 ];
 /// Shapes that Maya renders as surfaces, but that are not polygons.
 const OTHER_SURFACES: [&str; 4] = ["nurbsSurface", "subdiv", "gpuCache", "aiStandIn"];
+/// Transforms that draw geometry which is in no shape. An assembly has children while Maya has it loaded.
+const GEOMETRY_HOLDERS: [&str; 2] = ["instancer", "assemblyReference"];
 
 /// What translating an entity draws on, besides the scene.
 pub(crate) struct Resources<'a> {
@@ -51,6 +53,7 @@ impl<'a> Reading<'a> {
         let meshes = shapes.iter().filter_map(|shape| self.shape(*shape, resources.meshes, resources.files));
         let meshes: Vec<_> = meshes.collect();
         self.report_unsampled(node, &shapes);
+        self.report_held_geometry(node);
 
         let (mut entity, frame) = self.at_sample(node, &shapes, meshes.clone(), resources);
         let mut frames = vec![frame];
@@ -181,6 +184,17 @@ impl<'a> Reading<'a> {
             false => ancestors.iter().map(|frames| frames.len()).max(),
         };
         keyed.chain(inherited).fold(node.node.matrices.len(), usize::max)
+    }
+
+    fn report_held_geometry(&mut self, node: View<'a>) {
+        let node_type = node.node.node_type.as_str();
+        if !GEOMETRY_HOLDERS.contains(&node_type) {
+            return;
+        }
+        let children: Vec<_> = self.graph.children(Some(node.key), Role::Transform).map(|(key, _)| key).collect();
+        if node_type == "instancer" || children.first().and_then(|child| self.node(*child)).is_none() {
+            self.report(Code::UnsupportedGeometry, node, "", format!("what this {node_type} shows is left out"));
+        }
     }
 
     /// Materials and mesh shapes were read at the first sample only.

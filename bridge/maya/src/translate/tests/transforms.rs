@@ -196,3 +196,21 @@ fn a_full_turn_never_jumps_between_keys() {
     assert_eq!(keys.len(), 37);
     assert!(keys.windows(2).all(|pair| (pair[0].dot(pair[1]) - 5_f32.to_radians().cos()).abs() < 1e-5));
 }
+
+#[test]
+fn instancers_and_empty_assemblies_are_reported_as_missing_geometry() {
+    for (node_type, has_child, reports) in [
+        ("instancer", false, 1),
+        ("instancer", true, 1),
+        ("assemblyReference", false, 1),
+        ("assemblyReference", true, 0),
+    ] {
+        let mut scene = Builder::default();
+        let holder = scene.add(node_type, "holder", &[None]);
+        scene.node(holder).matrices = vec![DMat4::IDENTITY];
+        if has_child {
+            scene.transform("child", Some(holder), DMat4::IDENTITY);
+        }
+        assert_eq!(scene.translate().codes(), vec![(Code::UnsupportedGeometry, ""); reports], "{node_type}");
+    }
+}
