@@ -104,7 +104,12 @@ impl<'a> NodeReader<'_, '_, 'a> {
         let raw = &self.evaluator.graph[self.id];
         // Some types, such as StingrayPBS, declare their attributes in the file, defaults included.
         let declared = raw.dynamic.iter().find(|dynamic| dynamic.long == info.long);
-        let attr = declared.map_or_else(|| Attr::built_in(info), Attr::dynamic);
+        let mut attr = declared.map_or_else(|| Attr::built_in(info), Attr::dynamic);
+        let files = self.evaluator.graph.files;
+        let older_default = files.files[files.scopes[raw.scope].file].older_default(raw.node_type, info.long);
+        if let Some(default) = older_default {
+            attr.default = [default; WIDTH];
+        }
         match info.kind {
             Kind::Input => self.connections(&attr),
             Kind::Text(_) => self.text(&attr, false),
@@ -118,7 +123,7 @@ impl<'a> NodeReader<'_, '_, 'a> {
                         self.node.problems.push(self.evaluator.needs_maya(driver, attr.long));
                     }
                 }
-                if !track.is_default || declared.is_some() {
+                if !track.is_default || declared.is_some() || older_default.is_some() {
                     self.values(&attr, &track, |values| match attr.width() {
                         1 if info.long.ends_with("isibility") => Attribute::Number(f64::from(values[0] != 0.0)),
                         1 => Attribute::Number(values[0]),

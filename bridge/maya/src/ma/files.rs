@@ -15,6 +15,9 @@ use crate::project::Project;
 pub(super) struct File {
     pub source: Source,
     pub units: Units,
+    /// The first two numbers of the versions of Maya and of its Arnold plug-in that wrote the file.
+    maya_version: Option<[u32; 2]>,
+    arnold_version: Option<[u32; 2]>,
     /// What each further reference to the file counts towards [`limits::REPEATED_STATEMENTS`].
     weight: OnceLock<usize>,
     references: Vec<Reference>,
@@ -145,11 +148,18 @@ impl Files {
 impl File {
     fn new(source: Source) -> Result<Self, ReadError> {
         let (mut units, mut references, mut load_states) = (Units::default(), Vec::new(), HashMap::new());
-        let is_wanted = |(_, text): &(usize, &str)| text.starts_with("file") || text.starts_with("currentUnit");
+        let (mut maya_version, mut arnold_version) = (None, None);
+        let is_wanted = |(_, text): &(usize, &str)| {
+            text.starts_with("file") || text.starts_with("currentUnit") || text.starts_with("requires")
+        };
         for (statement, text) in source.statements().enumerate().filter(is_wanted) {
             let mut words = Words::new(text);
             match words.next().map(|word| word.raw) {
                 Some("currentUnit") => units.set(words).map_err(|cause| source.error(text, cause))?,
+                Some("requires") => {
+                    maya_version = required_version(words, "maya").or(maya_version);
+                    arnold_version = required_version(words, "mtoa").or(arnold_version);
+                }
                 Some("file") => match file_statement(words, statement) {
                     (reference, None) => references.push(reference),
                     (reference, Some(is_loaded)) => drop(load_states.insert(reference.node, is_loaded)),
@@ -157,7 +167,22 @@ impl File {
                 _ => {}
             }
         }
-        Ok(Self { source, units, weight: OnceLock::new(), references, load_states })
+        Ok(Self { source, units, maya_version, arnold_version, weight: OnceLock::new(), references, load_states })
+    }
+
+    /// The default that the file leaves unwritten, where it is not today's. Standard Surface once had a base weight of
+    /// 0.8 and a white base colour; Maya 2022 and MtoA 4.2 swapped them.
+    pub(super) fn older_default(&self, node_type: &str, attribute: &str) -> Option<f64> {
+        let is_older = match node_type {
+            "standardSurface" => self.maya_version? < [2022, 0],
+            "aiStandardSurface" => self.arnold_version? < [4, 2],
+            _ => false,
+        };
+        match attribute {
+            "base" if is_older => Some(0.8),
+            "baseColor" if is_older => Some(1.0),
+            _ => None,
+        }
     }
 
     /// A long statement counts as several, unless it holds a mesh's arrays, which all copies share.
@@ -169,6 +194,13 @@ impl File {
         let weight = |statement: &str| 1 + if is_shared(statement) { 0 } else { statement.len() / 256 };
         *self.weight.get_or_init(|| self.source.statements().map(weight).sum())
     }
+}
+
+/// The version that the arguments of `requires` give for `product`: `2018ff07` or `4.1.1`.
+fn required_version(mut words: Words<'_>, product: &str) -> Option<[u32; 2]> {
+    words.find(|word| word.raw == product)?;
+    let mut numbers = words.next()?.raw.split(|c: char| !c.is_ascii_digit()).map(|digits| digits.parse::<u32>().ok());
+    Some([numbers.next()??, numbers.next().flatten().unwrap_or(0)])
 }
 
 /// With the reference comes its load state if the statement only describes it, with `-rdi`. Maya writes `-dr 1` on

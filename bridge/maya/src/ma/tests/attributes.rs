@@ -117,3 +117,22 @@ fn settings_saved_with_full_attribute_names_are_read() {
     );
     assert_eq!(scene.named("initialShadingGroup").inputs["surfaceShader"].node, scene.key("lambert1"));
 }
+
+#[test]
+fn a_standard_surface_has_the_defaults_of_the_version_that_wrote_it() {
+    let cases = [
+        ("standardSurface", r#"maya "2020""#, true),
+        ("standardSurface", r#"maya "2022ff01""#, false),
+        ("aiStandardSurface", r#"-nodeType "aiStandardSurface" "mtoa" "4.1.1""#, true),
+        ("aiStandardSurface", r#"-nodeType "aiStandardSurface" "mtoa" "5.1.0""#, false),
+    ];
+    for (node_type, required, is_older) in cases {
+        let scene = scene(&format!(
+            r#"requires {required}; createNode {node_type} -n paint; createNode shadingEngine -n group;
+            connectAttr "paint.oc" "group.ss";"#
+        ));
+        let value = |name: &str| scene.named("paint").attributes.get(name).cloned();
+        assert_eq!(value("base"), is_older.then_some(Attribute::Number(0.8)), "{required}");
+        assert_eq!(value("baseColor"), is_older.then(|| Attribute::Numbers(vec![1.0; 3])), "{required}");
+    }
+}
