@@ -73,3 +73,10 @@ def test_a_damaged_project_schema_is_named_and_not_passed_over(tmp_path):
     (tmp_path / "sacbe.schema.json").write_text("{")
     report = findings(write_scene(tmp_path / "a.ma", *crate_at(1)), status=1)
     assert "sacbe.schema.json" in report["diagnostics"][0]["message"]
+
+
+def test_impossible_lights_and_cameras_are_errors(tmp_path):
+    lamp = {"Light": {"intensity": -5, "outer_angle_deg": 400}, "Camera": {"vertical_fov_deg": -10}}
+    fields = ["Camera.vertical_fov_deg", "Light.intensity", "Light.outer_angle_deg"]
+    report = findings(write_level(tmp_path / "a.json", lamp=lamp), status=1)
+    assert places(report) == [("out-of-range", "|lamp", field) for field in fields]

@@ -12,6 +12,7 @@ from maya.api import OpenMaya as om
 from maya.api import OpenMayaAnim as oma
 from maya.api import OpenMayaUI as omui
 from maya_host import PLUGIN
+from viewer_process import wait_for
 
 
 def fail(*_, **__):
@@ -75,7 +76,7 @@ def test_a_connection_that_fails_halfway_leaves_nothing(gui, viewer, monkeypatch
     assert held(gui)[0] == before[0]
 
 
-def test_a_viewport_that_was_never_shown_does_not_stop_the_connection(gui, viewer, link, monkeypatch):
+def test_a_viewport_that_is_not_yet_shown_is_watched_once_it_is(gui, viewer, link, monkeypatch):
     def refuse(*_):
         raise RuntimeError("(kInvalidParameter): There is no such view")
 
@@ -84,6 +85,12 @@ def test_a_viewport_that_was_never_shown_does_not_stop_the_connection(gui, viewe
     sacbe_maya.connect(viewer.url)
     sacbe_maya.flush()
     assert [entity["name"] for entity in link.snapshot()["entities"]] == ["crate"]
+
+    monkeypatch.undo()
+    callbacks = gui.callback_count()
+    wait_for(lambda: gui.idle() or gui.callback_count() == callbacks + 1, "the viewport to be watched once it is shown")
+    cmds.rename("crate", "box")
+    wait_for(lambda: cmds.refresh() or link.snapshot()["entities"][0]["name"] == "box", "a redraw to send the edit")
 
 
 @pytest.fixture

@@ -71,6 +71,10 @@ attributes! {
         "color" "cl" WHITE,
         "intensity" "in" Number(1.0),
     }
+    EMISSION {
+        "emitDiffuse" "edi" Number(1.0),
+        "emitSpecular" "esp" Number(1.0),
+    }
     DECAY {
         "decayRate" "de" Number(0.0),
     }
@@ -81,6 +85,7 @@ attributes! {
     }
     SHADING_ENGINE {
         "surfaceShader" "ss" Input,
+        "displacementShader" "ds" Input,
     }
     LAMBERT {
         "color" "c" Triple([0.5; 3]),
@@ -178,6 +183,7 @@ attributes! {
         "alphaGain" "ag" Number(1.0),
         "alphaOffset" "ao" Number(0.0),
         "alphaIsLuminance" "ail" Number(0.0),
+        "exposure" "exp" Number(0.0),
         "invert" "i" Number(0.0),
         "uvCoord" "uv" Input,
     }
@@ -229,9 +235,10 @@ pub fn attributes_of(node_type: &str, role: Role) -> impl Iterator<Item = &'stat
         "mesh" => &[MESH],
         "displayLayer" => &[DISPLAY_LAYER],
         "camera" => &[CAMERA],
-        "ambientLight" | "directionalLight" => &[LIGHT],
-        "pointLight" | "areaLight" => &[LIGHT, DECAY],
-        "spotLight" => &[LIGHT, DECAY, SPOT],
+        "ambientLight" => &[LIGHT],
+        "directionalLight" => &[LIGHT, EMISSION],
+        "pointLight" | "areaLight" => &[LIGHT, EMISSION, DECAY],
+        "spotLight" => &[LIGHT, EMISSION, DECAY, SPOT],
         "shadingEngine" => &[SHADING_ENGINE],
         "lambert" => &[LAMBERT],
         "blinn" => &[LAMBERT, BLINN],

@@ -22,7 +22,7 @@ def _session() -> Session:
 
 
 def follow_camera(follow: bool = True) -> None:
-    """Has each viewer's window follow Maya's active camera, now and in later sessions. Headsets stay where they are."""
+    """Has each viewer's window follow Maya's active camera, and remembers that. Headsets stay where they are."""
     session = plugin.loaded().session
     cmds.optionVar(intValue=(FOLLOW_SETTING, int(follow)))
     if session is not None:

@@ -125,7 +125,9 @@ impl<'a> Reading<'a> {
                 (_, "mesh") => {}
                 _ if HELPER_SHAPES.contains(&node_type) => {}
                 _ => {
-                    let is_surface = OTHER_SURFACES.contains(&node_type);
+                    // Artists hide the surfaces that they built a mesh from, and nobody will miss those.
+                    let is_surface =
+                        OTHER_SURFACES.contains(&node_type) && self.is_visible(node) && self.is_visible(shape);
                     let code = if is_surface { Code::UnsupportedGeometry } else { Code::NotCarried };
                     self.report(code, shape, "", format!("a shape of type {node_type} is left out"));
                 }

@@ -37,6 +37,11 @@ impl<'a> Reading<'a> {
         if intensity < 0.0 {
             self.report(Code::NotCarried, shape, "intensity", "a negative light is carried as one that is off");
         }
+        for switch in ["emitDiffuse", "emitSpecular"] {
+            if kind != LightKind::Ambient && !shape.flag(switch) {
+                self.report(Code::NotCarried, shape, switch, "this cannot be switched off in the engine");
+            }
+        }
         let color = DVec3::from(self.untextured(shape, "color"));
         let shown = self.is_visible(shape);
         let mut light = Light {

@@ -11,16 +11,17 @@ use crate::attributes::Unit;
 pub struct Camera {
     pub orthographic: bool,
     /// The whole angle from the bottom of the picture to its top.
-    #[cfg_attr(feature = "ecs", reflect(@Unit("deg")))]
+    #[cfg_attr(feature = "ecs", reflect(@0.0..=180.0, @Unit("deg")))]
     pub vertical_fov_deg: f32,
     /// The width of the picture when orthographic.
-    #[cfg_attr(feature = "ecs", reflect(@Unit("m")))]
+    #[cfg_attr(feature = "ecs", reflect(@0.0.., @Unit("m")))]
     pub width_m: f32,
     /// Width over height.
+    #[cfg_attr(feature = "ecs", reflect(@0.0..))]
     pub aspect_ratio: f32,
-    #[cfg_attr(feature = "ecs", reflect(@Unit("m")))]
+    #[cfg_attr(feature = "ecs", reflect(@0.0.., @Unit("m")))]
     pub near_m: f32,
-    #[cfg_attr(feature = "ecs", reflect(@Unit("m")))]
+    #[cfg_attr(feature = "ecs", reflect(@0.0.., @Unit("m")))]
     pub far_m: f32,
     /// Where the camera is in the entity's space, in metres.
     #[cfg_attr(feature = "ecs", reflect(@Unit("m")))]

@@ -14,15 +14,15 @@ pub struct Light {
     pub color: Color,
     /// Illuminance in lux, at one metre if the light decays: so candela, with quadratic decay. π lux show a white
     /// surface as white, as Maya's intensity of 1 does.
-    #[cfg_attr(feature = "ecs", reflect(@Unit("lx")))]
+    #[cfg_attr(feature = "ecs", reflect(@0.0.., @Unit("lx")))]
     pub intensity: f32,
     /// How a point or spot light fades with distance.
     pub decay: Decay,
     /// From a spot's axis to where it begins to fade.
-    #[cfg_attr(feature = "ecs", reflect(@Unit("deg")))]
+    #[cfg_attr(feature = "ecs", reflect(@0.0..=90.0, @Unit("deg")))]
     pub inner_angle_deg: f32,
     /// From a spot's axis to its edge.
-    #[cfg_attr(feature = "ecs", reflect(@Unit("deg")))]
+    #[cfg_attr(feature = "ecs", reflect(@0.0..=90.0, @Unit("deg")))]
     pub outer_angle_deg: f32,
     /// Where the light is in the entity's space, in metres.
     #[cfg_attr(feature = "ecs", reflect(@Unit("m")))]

@@ -62,6 +62,7 @@ class Session:
         self._ticks_suspended = 0
         self._is_ticking = False
         self._last_tick = self._last_poll = self._last_sweep = -math.inf
+        self._viewports: set[str] = set()
         self._said: dict[str, str] = {}
         self._said_diagnostics: set[str] = set()
         self._diagnostics_version = 0
@@ -83,10 +84,18 @@ class Session:
         add(lambda callback: om.MTimerMessage.addTimerCallback(_TICK_SECS, callback), self._on_timer)
         # The timer stalls while the artist scrubs or drags. These two do not.
         add(om.MDGMessage.addForceUpdateCallback, lambda *_: self._tick(is_idle=False))
-        for panel in cmds.getPanel(type="modelPanel") or []:
-            # Maya has no view for a panel that was never shown.
+        self._watch_viewports()
+
+    def _watch_viewports(self) -> None:
+        """The artist can open or close one at any time."""
+        panels = set(cmds.getPanel(type="modelPanel") or [])
+        self._viewports &= panels
+        for panel in panels - self._viewports:
+            # Maya has no view for a panel that is yet to be shown.
             with contextlib.suppress(RuntimeError):
-                add(functools.partial(omui.MUiMessage.add3dViewPostRenderMsgCallback, panel), self._after_redraw)
+                register = functools.partial(omui.MUiMessage.add3dViewPostRenderMsgCallback, panel)
+                self._callbacks.add(register, self._after_redraw)
+                self._viewports.add(panel)
 
     def close(self) -> None:
         self._callbacks.remove_all()
@@ -201,6 +210,7 @@ class Session:
             self._last_poll = now
             self._follow_schema()
             mirror.poll_surroundings()
+            self._watch_viewports()
             self._tell_news()
             self._on_poll()
         elif mirror.is_sweeping:

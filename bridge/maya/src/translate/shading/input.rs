@@ -189,6 +189,14 @@ impl<'a> Shader<'_, 'a> {
                 "an image sequence is carried as one image",
             );
         }
+        if node.flag("exposure") {
+            self.reading.report(
+                Code::NotCarried,
+                node,
+                "exposure",
+                "the image is carried as it is, at an exposure of 0",
+            );
+        }
         let file = self.reading.file(self.files, written);
         let image = file.and_then(|file| self.files.images.open(file).map_err(|cause| bad_image(written, &cause)));
         let image = image.map_err(|problem| self.reading.add(node, problem.on_field("fileTextureName"))).ok()?;

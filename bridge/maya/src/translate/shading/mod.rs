@@ -91,6 +91,11 @@ impl<'a> Reading<'a> {
     ) -> Material {
         let plain = Material { double_sided: shape.flag("doubleSided"), ..Material::default() };
         let group = group.and_then(|group| self.node(group));
+        if let Some(group) = group
+            && let Some((from, _)) = self.source(group, "displacementShader")
+        {
+            self.report(Code::NotCarried, group, "displacementShader", format!("{} is left out", from.node.name));
+        }
         let Some((node, _)) = group.and_then(|group| self.source(group, "surfaceShader")) else {
             self.report(Code::NotCarried, shape, "", "faces without a material are given a grey one");
             return plain;

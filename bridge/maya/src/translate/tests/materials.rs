@@ -214,3 +214,13 @@ fn a_texture_is_reported_while_damaged_and_followed_once_saved() {
     assert_eq!(update.assets.iter().map(|asset| asset.bytes()).collect::<Vec<_>>(), [whole]);
     assert_eq!(live.diagnostics(), []);
 }
+
+#[test]
+fn displacement_and_exposure_are_reported() {
+    let mut shaded = Shaded::new("lambert");
+    let file = shaded.map("a.png", "sRGB", [9, 9, 9, 255], "outColor", "color");
+    shaded.scene.set(file, "exposure", &[2.0]);
+    let group = shaded.scene.node(shaded.shape).shading[0].groups[0];
+    shaded.scene.connect(file, "outAlpha", group, "displacementShader");
+    assert_eq!(shaded.material().1.codes(), [(Code::NotCarried, "exposure"), (Code::NotCarried, "displacementShader")]);
+}

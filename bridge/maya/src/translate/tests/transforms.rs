@@ -214,3 +214,22 @@ fn instancers_and_empty_assemblies_are_reported_as_missing_geometry() {
         assert_eq!(scene.translate().codes(), vec![(Code::UnsupportedGeometry, ""); reports], "{node_type}");
     }
 }
+
+#[test]
+fn a_light_that_only_makes_highlights_is_reported() {
+    let mut scene = Builder::default();
+    let lamp = scene.transform("lamp", None, DMat4::IDENTITY);
+    let light = scene.add("pointLight", "light", &[Some(lamp)]);
+    scene.set(light, "emitDiffuse", &[0.0]);
+    assert_eq!(scene.translate().codes(), [(Code::NotCarried, "emitDiffuse")]);
+}
+
+#[test]
+fn a_nurbs_surface_is_missing_geometry_unless_it_is_hidden() {
+    let mut scene = Builder::default();
+    let vase = scene.transform("vase", None, DMat4::IDENTITY);
+    scene.add("nurbsSurface", "surface", &[Some(vase)]);
+    assert_eq!(scene.translate().codes(), [(Code::UnsupportedGeometry, "")]);
+    scene.set(vase, "visibility", &[0.0]);
+    assert_eq!(scene.translate().codes(), [(Code::NotCarried, "")]);
+}
