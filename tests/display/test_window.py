@@ -66,8 +66,11 @@ def test_tracking_keeps_the_pivot_under_the_cursor(window):
 def test_dragging_right_and_the_wheel_dolly_in(window):
     window.drag(RIGHT, 200, 0, holding="alt")
     sees_card(window, 0, 0, distance_m=2)
-    window.do("click", WHEEL_UP)
+    # With xdotool's wheel, which is a button, winit reports a notch for the press and another for the release.
+    window.do("mousedown", WHEEL_UP)
     sees_card(window, 0, 0, distance_m=2 / 1.2)
+    window.do("mouseup", WHEEL_UP)
+    sees_card(window, 0, 0, distance_m=2 / 1.2**2)
 
 
 def test_tumbling_goes_around_the_pivot_and_needs_alt(window):

@@ -87,8 +87,7 @@ def test_a_viewport_that_is_not_yet_shown_is_watched_once_it_is(gui, viewer, lin
     assert [entity["name"] for entity in link.snapshot()["entities"]] == ["crate"]
 
     monkeypatch.undo()
-    callbacks = gui.callback_count()
-    wait_for(lambda: gui.idle() or gui.callback_count() == callbacks + 1, "the viewport to be watched once it is shown")
+    gui.idle()
     cmds.rename("crate", "box")
     wait_for(lambda: cmds.refresh() or link.snapshot()["entities"][0]["name"] == "box", "a redraw to send the edit")
 

@@ -21,6 +21,7 @@ class Designer:
         self.project = project
 
     def __enter__(self):
+        sacbe_maya.show_gizmos(False)  # They have callbacks of their own, and the panel's are counted.
         write_schema(self.project, fields(), doc="A door that opens.")
         for name in ("door1", "door2", "lever"):
             cmds.createNode("transform", name=name)
