@@ -21,6 +21,7 @@ def fail(*_, **__):
 
 def held(gui):
     """Callbacks and threads. Only Linux lists the extension's threads."""
+    gui.idle()  # Gizmos take up a new scene at the next tick.
     sacbe_maya.viewers() and sacbe_maya.flush()
     return gui.callback_count(), len(os.listdir("/proc/self/task")) if os.path.isdir("/proc/self/task") else None
 
@@ -54,6 +55,7 @@ def test_reloading_and_unloading_a_reference_keep_nothing_of_its_nodes(gui, live
 
 
 def test_a_large_scenes_callbacks_are_removed_a_thousand_to_a_call(gui, live, monkeypatch):
+    sacbe_maya.show_gizmos(False)
     for number in range(1100):
         cmds.group(empty=True, name=f"node{number}")
     sacbe_maya.flush()

@@ -47,10 +47,12 @@ pub(crate) fn test(pytest_arguments: &[&str]) -> Result<()> {
     rust.and(end_to_end).and(in_other_pythons)
 }
 
-/// The plug-in's tests again, on Python 3.9 and PySide2.
+/// The plug-in's tests again, on Python 3.9 and PySide2: under that Maya's preset, and without the two slowest files.
 fn test_as_in_maya_2023(settings: &[(&str, PathBuf)]) -> Result<()> {
+    let quick = "tests/plugin -k not(parallel) \
+        --ignore tests/plugin/test_random_days.py --ignore tests/plugin/test_modelling.py";
     match Python::of_maya(2023, "3.9", "PySide2") {
-        Ok(python) => pytest_in(&python, "tests/plugin", settings),
+        Ok(python) => pytest_in(&python, quick, settings),
         Err(error) if is_ci() => Err(error.context("CI needs Python 3.9 and PySide2")),
         Err(error) => {
             eprintln!("The plug-in's tests on Python 3.9 and PySide2 were left out: {error:#}");
