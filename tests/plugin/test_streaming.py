@@ -43,6 +43,16 @@ def test_scrubbing_streams_a_pose_that_stays_out_of_the_level(gui, live, lift):
     until_shown_at(live, "lift", [0, 0, 0])
 
 
+def test_a_range_that_changes_while_keys_are_being_sampled_is_followed(gui, live):
+    cmds.playbackOptions(minTime=1, maxTime=2000)
+    live.settled()
+    key(cube("lift"), "translateY", (1, 0), (21, 200))
+    gui.scrub(2)  # One tick samples only the first of those frames.
+    cmds.playbackOptions(minTime=11, maxTime=35)
+    lift = live.components("lift")
+    assert (lift["Transform"]["translation"], lift["Clip"]["duration_secs"]) == ([0, 1, 0], 1)
+
+
 def test_constraints_visibility_and_lights_stream_too(gui, live, lift):
     cmds.pointConstraint("lift", cube("rider"))
     key("rider", "visibility", (1, 1), (10, 0), tangent="step")

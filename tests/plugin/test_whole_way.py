@@ -9,7 +9,7 @@ from levels import assert_routes_agree
 from live_scene import LiveScene
 from maya import cmds
 from monado import EYE_DISTANCE_M, Wearer, focal_length_px, under_monado
-from pictures import difference, patch_of
+from pictures import patch_of
 from viewer_process import ROOT, entity_named, wait_for
 
 
@@ -59,7 +59,9 @@ def test_an_artists_edits_reach_the_headset_and_the_export(gui, project, start_v
             lambda: all(patch_of(eye, "R") != still for eye, still in zip(wearer.look(viewer), after)), "both eyes"
         )
         link.stop()
-    assert [difference(*pair) for pair in zip(eyes, wearer.look(viewer))] == [None, None]
+    # Stopping makes the entities anew, so where two faces meet, a pixel elsewhere may go to the other.
+    assert [patch_of(eye, "R") for eye in wearer.look(viewer)] == after
+    assert entity_named(live.world(), "crate")["components"] == components
 
     export = assert_routes_agree(project)
     assert (export.level["entities"], export.codes) == (live.world()["entities"], [])

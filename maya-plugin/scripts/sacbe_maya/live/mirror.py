@@ -221,7 +221,10 @@ class Mirror:
             # Tumbling the view is no edit, so its camera is not watched.
             if node is not None and (was_read or _is_placed(node) or not node.hasFn(om.MFn.kDagNode)):
                 self._watcher.watch(key)
+            surroundings = self._reader.surroundings
             record = yield from self._reader.read(key)
+            if record is not None and record.restless and surroundings is not self._reader.surroundings:
+                self._watcher.marked[key] = None  # It may have been sampled over a playback range that is gone.
             # While this reading was put down, a later one may have begun. That one knows better.
             if self._readings.get(key) == reading:
                 self._keep(key, record)
