@@ -139,11 +139,14 @@ def measure(meter, folder, nodes):
             figures[f"viewer stopped: MB grown in {len(stopped)} mesh edits"] = resident_mb() - memory
         sacbe_maya.flush(PATIENCE_SECS)
 
+        figures["disconnect: own ms"] = meter.cost_of(sacbe_maya.disconnect).own_ms
+
         sacbe_maya.add_component("Spinner", "crate")
         cmds.select("crate")
         sacbe_maya.show_gizmos(True)
-        figures |= spread("drag, with the gizmos' timer", drag(meter))
-        figures["disconnect: own ms"] = meter.cost_of(sacbe_maya.disconnect).own_ms
+        # Their first sweep takes a hundred nodes a tick.
+        figures |= spread("gizmos, first sweep", [meter.cost_of(standin.idle) for _ in range(nodes // 100 + 1)])
+        figures |= spread("gizmos, drag", drag(meter))
         cmds.unloadPlugin(PLUGIN.stem)
         assert (standin.violations(), standin.errors()) == ([], [])
         return figures
@@ -160,7 +163,7 @@ def main():
     print(f"{'nodes':64}{sizes[0]:>12,}{sizes[1]:>12,}{'ratio':>9}")
     for name, small in results[0].items():
         large = results[1][name]
-        print(f"{name:64}{small:12,.2f}{large:12,.2f}" + (f"{large / small:9.2f}" if small > 0 else ""))
+        print(f"{name:64}{small:12,.2f}{large:12,.2f}" + (f"{large / small:9.2f}" if small >= 0.05 else ""))
 
 
 if __name__ == "__main__":

@@ -18,9 +18,9 @@ from .batches import Batch, Point
 from .tracker import Tracker
 
 SETTING = "sacbeShowGizmos"
-_TICK_SECS = 0.05
+_TICK_SECS = 0.025
 #: The schema, the up axis and the scene's scale change with no callback.
-_TICKS_BETWEEN_SETTINGS = 10
+_TICKS_BETWEEN_SETTINGS = 20
 _WRITES_A_FILE = ("Save", "Export")
 
 

@@ -18,11 +18,11 @@ from .reading import has_components
 
 _REDRAW_BUDGET_SECS = 0.008
 _IDLE_BUDGET_SECS = 0.010
-#: Steps for each tick. A step looks at one node, in about ten microseconds.
-_HURRIED_STEPS = 1000
-_IDLE_STEPS = 40
+#: Steps for each tick. A step looks at one node, in about thirty calls into Maya.
+_HURRIED_STEPS = 100
+_IDLE_STEPS = 10
 #: Reading a node again takes about as long as this many steps.
-_STEPS_PER_READING = 20
+_STEPS_PER_READING = 10
 #: How many driven nodes each redraw reads, in case they were dragged with no callback.
 _POLLED_PER_REDRAW = 8
 
